@@ -27,6 +27,9 @@ const goTools = {
   lws: 'sigs.k8s.io/lws/cmd',
 };
 
+/** The go command fetches this version of itself, since Crossplane and the provider need a recent one. */
+const goToolchain = 'go1.27.3';
+
 /** The path of a pinned program, which is installed on first use. */
 export async function tool(name) {
   if (condaTools.includes(name)) return condaProgram(kubernetes, name);
@@ -48,7 +51,7 @@ export async function goProgram(moduleDir, mainPackage, name) {
     /\.(go|mod|sum)$/.test(file),
   );
   const contents = await Promise.all(files.sort().map((file) => readFile(join(moduleDir, file), 'utf8')));
-  const folder = await installOnce(name, [mainPackage, ...contents], (target) =>
+  const folder = await installOnce(name, [goToolchain, mainPackage, ...contents], (target) =>
     run('go', ['build', '-buildvcs=false', '-o', join(target, name), mainPackage], moduleDir),
   );
   return join(folder, name);
@@ -74,8 +77,13 @@ async function debianProgram(spec, binary) {
   return join(folder, 'usr/bin', binary);
 }
 
-function pinnedModule(name) {
-  return fileURLToPath(new URL(`go/${name}`, import.meta.url));
+/** With STACK_VERSIONS=oldest, Crossplane and the provider are the oldest that we support, not those in the guide. */
+export function pinnedModule(name) {
+  const versions = process.env.STACK_VERSIONS || 'current';
+  if (!['current', 'oldest'].includes(versions))
+    throw new Error(`STACK_VERSIONS must be current or oldest, not ${versions}`);
+  const oldest = join(import.meta.dirname, 'go/oldest', name);
+  return versions === 'oldest' && existsSync(oldest) ? oldest : join(import.meta.dirname, 'go', name);
 }
 
 async function installOnce(name, pins, install) {
@@ -111,8 +119,9 @@ async function withLock(path, action) {
 }
 
 async function run(command, args, cwd) {
+  const env = { ...process.env, GOTOOLCHAIN: goToolchain };
   try {
-    return (await promisify(execFile)(command, args, { cwd, maxBuffer: 2 ** 26 })).stdout;
+    return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
   } catch (error) {
     if (error.code !== 'ENOENT') throw error;
     throw new Error(`${command} is not on PATH. See docs/testing.md.`, { cause: error });
