@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
-import { explainCommand, queryCommand } from './explain/command.ts';
-import { previewCommand } from './preview/command.ts';
-import { exitCode } from './preview/exit-code.ts';
-import { exitOnUsage } from './preview/exit.ts';
+import { exitOnUsage } from './cli/exit.ts';
+import { exitCode } from './cli/exit-code.ts';
+import { explainCommand, queryCommand } from './cli/explain/command.ts';
+import { previewCommand } from './cli/preview/command.ts';
 
 const program = new Command('function-model-serving')
   .description(manifest.description)

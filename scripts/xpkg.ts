@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { errorMessage } from '../function/kube/error-message.ts';
+import { errorMessage } from '../function/util/error-message.ts';
 
 const root = join(import.meta.dirname, '..');
 

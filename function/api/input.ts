@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import { fieldsAt, type KubeObject } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { fieldsAt } from '../util/fields.ts';
 import { openApiSchema } from './xrd.ts';
 
 const inputGroup = 'serving.fn.crossplane.io';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { labelValue } from '../kube/names.ts';
-import { isFields } from '../kube/object.ts';
+import { isFields } from '../util/fields.ts';
 import { apiGroup } from './labels.ts';
 
 /** A constraint that the API server enforces through `cel` and the function through `holds`. */

@@ -1,12 +1,6 @@
 import { z } from 'zod';
-import {
-  type Fields,
-  fieldsAt,
-  isFields,
-  type KubeObject,
-  listAt,
-  withoutUndefined,
-} from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { type Fields, fieldsAt, isFields, listAt, withoutUndefined } from '../util/fields.ts';
 import type { Kind } from './kind.ts';
 import { apiGroup, apiVersion } from './labels.ts';
 

@@ -1,7 +1,7 @@
 import { createBoundedCache } from './bounded-cache.ts';
 import { type CallBudget, overBudget } from './call-budget.ts';
 import type { Dialect } from './dialect.ts';
-import { type Compilation, compileProgram, type Failure, type Program } from './program.ts';
+import { type Compilation, compileProgram, type Failure, type Program } from './engine/program.ts';
 
 /** Kubernetes' limit for a device selector. */
 const MAX_EXPRESSION_LENGTH = 10_240;

@@ -1,4 +1,4 @@
-import { withoutStackTraces } from '../kube/stack-traces.ts';
+import { withoutStackTraces } from '../util/stack-traces.ts';
 import type { CallBudget } from './call-budget.ts';
 
 /** A selector that compares a few attributes takes well under a thousand. */

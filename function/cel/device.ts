@@ -1,5 +1,5 @@
 import type { Device } from '../api/inference-class.ts';
-import { sortBy } from '../kube/collections.ts';
+import { sortBy } from '../util/collections.ts';
 import { parseQuantity } from './quantity.ts';
 import { parseSemver } from './semver.ts';
 import { fail } from './values.ts';

@@ -1,9 +1,9 @@
 import type { CallBudget } from './call-budget.ts';
 import { createCompiler } from './compiler.ts';
 import { overLimit } from './cost.ts';
+import type { Failure } from './engine/program.ts';
 import { extendedDialect } from './extended.ts';
 import { fromJson, toJson } from './json.ts';
-import type { Failure } from './program.ts';
 import { asBoolResult, notBool } from './values.ts';
 
 export type Expression<Value> = (object: unknown) => { value: Value } | Failure;

@@ -1,8 +1,8 @@
 import { Environment } from '@marcbachmann/cel-js';
 import { declareFunctions, type Dialect } from './dialect.ts';
-import { comprehensionMacros } from './library/comprehensions.ts';
+import { comprehensionMacros } from './engine/comprehensions.ts';
+import { validateLiterals } from './engine/literals.ts';
 import { listFunctions } from './library/lists.ts';
-import { validateLiterals } from './library/literals.ts';
 import { measureFunctions } from './library/measures.ts';
 import { optionalFunctions, optionalNames } from './library/optionals.ts';
 import { standardFunctions, standardNames } from './library/standard.ts';

@@ -1,6 +1,6 @@
-import { compareText } from '../kube/collections.ts';
-import type { Fields } from '../kube/object.ts';
-import { setOwn } from '../kube/set-own.ts';
+import { compareText } from '../util/collections.ts';
+import type { Fields } from '../util/fields.ts';
+import { setOwn } from '../util/set-own.ts';
 import { chargeFor } from './cost.ts';
 
 /** A result is stored in status, and must leave the next request shallow enough to read. */

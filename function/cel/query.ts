@@ -2,9 +2,9 @@ import { Environment } from '@marcbachmann/cel-js';
 import type { CallBudget } from './call-budget.ts';
 import { createCompiler } from './compiler.ts';
 import { declareFunctions, type Dialect } from './dialect.ts';
+import type { Failure } from './engine/program.ts';
 import { fromJson } from './json.ts';
 import { standardFunctions, standardNames } from './library/standard.ts';
-import type { Failure } from './program.ts';
 import { asBoolResult } from './values.ts';
 
 export interface CompiledQuery {

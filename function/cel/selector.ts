@@ -1,10 +1,10 @@
-import { canonicalJson, sha256 } from '../kube/digest.ts';
-import { type CallBudget } from './call-budget.ts';
+import { canonicalJson, sha256 } from '../util/digest.ts';
+import type { CallBudget } from './call-budget.ts';
 import { createCompiler } from './compiler.ts';
-import { DeviceValue, toDeviceValue, type SelectableDevice } from './device.ts';
+import { DeviceValue, type SelectableDevice, toDeviceValue } from './device.ts';
 import type { Dialect } from './dialect.ts';
+import type { Failure } from './engine/program.ts';
 import { extendedDialect } from './extended.ts';
-import type { Failure } from './program.ts';
 import { asBoolResult } from './values.ts';
 
 export type { SelectableDevice };

@@ -8,28 +8,22 @@ import { modelEndpoint } from '../api/model-endpoint.ts';
 import { modelReplica } from '../api/model-replica.ts';
 import { modelService } from '../api/model-service.ts';
 import { readinessInput } from '../api/readiness-input.ts';
+import { type Call, type Outcome, ttl } from '../composition/contract.ts';
+import { generationToPublish, ttlFor } from '../composition/crossplane-writes.ts';
+import { type Handler, readStored, type Report } from '../composition/handler.ts';
+import { holdAll } from '../composition/hold.ts';
 import { eventsOnChange } from '../conditions/events.ts';
 import { type Finding, internalError, unknownConditions } from '../conditions/finding.ts';
-import {
-  type Fields,
-  fieldsAt,
-  type KubeObject,
-  numberAt,
-  stringAt,
-  withoutUndefined,
-} from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
 import { withSelectorBudgets } from '../scheduling/devices.ts';
+import { type Fields, fieldsAt, numberAt, stringAt, withoutUndefined } from '../util/fields.ts';
 import { composeCache } from './cache/compose.ts';
-import { type Call, type Outcome, ttl } from './contract.ts';
-import { generationToPublish, ttlFor } from './crossplane-writes.ts';
 import { composeDeployment } from './deployment/compose.ts';
-import { type Handler, readStored, type Report } from './handler.ts';
-import { holdAll } from './hold.ts';
 import { composeClass } from './inference-class.ts';
 import { composeCluster } from './inference-cluster.ts';
 import { composeEndpoint } from './model-endpoint.ts';
+import { composeService } from './model-service.ts';
 import { composeReplica } from './replica/compose.ts';
-import { composeService } from './service/compose.ts';
 
 const handlers: readonly (readonly [Kind, Handler])[] = [
   [inferenceClass, composeClass],

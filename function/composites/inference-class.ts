@@ -1,8 +1,8 @@
 import { inferenceClass } from '../api/inference-class.ts';
+import { type Call, ttl } from '../composition/contract.ts';
+import { readSpec, type Report } from '../composition/handler.ts';
+import { holdAll } from '../composition/hold.ts';
 import { trueUnless } from '../conditions/finding.ts';
-import { type Call, ttl } from './contract.ts';
-import { readSpec, type Report } from './handler.ts';
-import { holdAll } from './hold.ts';
 
 /** A class is only data, so there is nothing to do but check it. */
 export function composeClass(call: Call): Report {

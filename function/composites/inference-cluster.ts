@@ -6,19 +6,20 @@ import {
   type InferenceClusterStatus,
 } from '../api/inference-cluster.ts';
 import { apiVersion, systemNamespace } from '../api/labels.ts';
+import { type Call, type Composed, ttl } from '../composition/contract.ts';
+import { identityOf, named, readSpec, readStored, type Report } from '../composition/handler.ts';
+import { holdAll } from '../composition/hold.ts';
+import { providerApiVersion, remoteObject } from '../composition/remote-object.ts';
 import { condition, type Finding } from '../conditions/finding.ts';
 import { someNames } from '../conditions/message.ts';
 import type { Condition } from '../kube/condition.ts';
 import { childName, fitName, subdomain } from '../kube/names.ts';
 import type { KubeObject } from '../kube/object.ts';
-import { addressOf } from '../readiness/gateway.ts';
+import { addressOf } from '../readiness/kinds/gateway.ts';
 import { isReady, type Judgement, judgeObject } from '../readiness/provider-object.ts';
+import { queryFor } from '../readiness/rules.ts';
+import { gatewayApiVersion } from '../routing/http-route.ts';
 import { claimsOfReplica, replicasOn, usageOf } from '../scheduling/claims.ts';
-import { gatewayApiVersion } from '../workloads/http-route.ts';
-import { type Call, type Composed, ttl } from './contract.ts';
-import { identityOf, named, readSpec, readStored, type Report } from './handler.ts';
-import { holdAll } from './hold.ts';
-import { providerApiVersion, remoteObject } from './remote-object.ts';
 
 const keys = {
   providerConfig: 'cluster-provider-config-kubernetes',
@@ -46,7 +47,11 @@ function providerConfig(name: string, { secretRef, identitySecretRef: identity }
 
 function gatewayObserver(providerConfigName: string, { routing }: InferenceClusterSpec): KubeObject {
   const gateway = { apiVersion: gatewayApiVersion, kind: 'Gateway', metadata: { ...routing.gateway } };
-  const object = remoteObject(gateway, { providerConfigName, judged: true, policies: ['Observe'] });
+  const object = remoteObject(gateway, {
+    providerConfigName,
+    query: queryFor(gateway),
+    policies: ['Observe'],
+  });
   return { ...object, metadata: { namespace: systemNamespace } };
 }
 

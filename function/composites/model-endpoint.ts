@@ -1,20 +1,13 @@
 import { modelEndpoint } from '../api/model-endpoint.ts';
+import { type Call, type Composed, ttl } from '../composition/contract.ts';
+import { identityOf, readSpec, type Report } from '../composition/handler.ts';
+import { holdAll } from '../composition/hold.ts';
 import { type Finding, trueUnless } from '../conditions/finding.ts';
-import { sameJson } from '../kube/digest.ts';
 import { fitName, isValid, serviceName } from '../kube/names.ts';
-import {
-  at,
-  isTerminating,
-  type KubeObject,
-  listAt,
-  numberAt,
-  stringAt,
-  withoutUndefined,
-} from '../kube/object.ts';
-import { backendService, backendSlice, parseTarget, type Target } from '../workloads/backend.ts';
-import { type Call, type Composed, ttl } from './contract.ts';
-import { identityOf, readSpec, type Report } from './handler.ts';
-import { holdAll } from './hold.ts';
+import { isTerminating, type KubeObject } from '../kube/object.ts';
+import { backendService, backendSlice, parseTarget, type Target } from '../routing/backend.ts';
+import { sameJson } from '../util/digest.ts';
+import { at, listAt, numberAt, stringAt, withoutUndefined } from '../util/fields.ts';
 
 const serviceKey = 'service';
 const sliceKey = 'endpointslice';

@@ -1,7 +1,12 @@
-import type { Event } from '../composites/contract.ts';
 import { type Condition, conditionOf } from '../kube/condition.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { eventSeverity } from './reasons.ts';
+
+export interface Event {
+  severity: 'Normal' | 'Warning';
+  reason: string;
+  message: string;
+}
 
 /** One event for each noteworthy reason that a condition has just taken. */
 export function eventsOnChange(composite: KubeObject, conditions: readonly Condition[]): Event[] {

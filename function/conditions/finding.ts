@@ -1,6 +1,6 @@
-import { groupBy, sortBy } from '../kube/collections.ts';
 import type { Condition, ConditionStatus } from '../kube/condition.ts';
-import { errorMessage } from '../kube/error-message.ts';
+import { groupBy, sortBy } from '../util/collections.ts';
+import { errorMessage } from '../util/error-message.ts';
 import { bounded, joinClauses, someNames } from './message.ts';
 import { rank, type Reason } from './reasons.ts';
 

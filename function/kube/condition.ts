@@ -1,4 +1,5 @@
-import { type KubeObject, listAt, numberAt, stringAt } from './object.ts';
+import { listAt, numberAt, stringAt } from '../util/fields.ts';
+import type { KubeObject } from './object.ts';
 
 export type ConditionStatus = 'True' | 'False' | 'Unknown';
 

@@ -1,4 +1,4 @@
-import { sha256 } from './digest.ts';
+import { sha256 } from '../util/digest.ts';
 
 /** What Kubernetes accepts as one sort of name. */
 export interface NameRule {

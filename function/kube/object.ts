@@ -1,7 +1,4 @@
-import { setOwn } from './set-own.ts';
-
-/** A JSON object whose fields nobody has checked yet. */
-export type Fields = Record<string, unknown>;
+import { fieldsAt, isFields, numberAt, stringAt, withoutUndefined } from '../util/fields.ts';
 
 export type Labels = Record<string, string>;
 
@@ -22,41 +19,6 @@ export interface KubeObject {
   kind: string;
   metadata: ObjectMeta;
   [field: string]: unknown;
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** The value at a path, or undefined. Inherited properties such as `constructor` are never found. */
-export function at(value: unknown, ...path: string[]): unknown {
-  let current = value;
-  for (const field of path) {
-    if (!isFields(current) || !Object.hasOwn(current, field)) return undefined;
-    current = current[field];
-  }
-  return current;
-}
-
-export function stringAt(value: unknown, ...path: string[]): string | undefined {
-  const found = at(value, ...path);
-  return typeof found === 'string' ? found : undefined;
-}
-
-export function numberAt(value: unknown, ...path: string[]): number | undefined {
-  const found = at(value, ...path);
-  return typeof found === 'number' ? found : undefined;
-}
-
-export function fieldsAt(value: unknown, ...path: string[]): Fields | undefined {
-  const found = at(value, ...path);
-  return isFields(found) ? found : undefined;
-}
-
-/** The list at a path; empty when there is none. */
-export function listAt(value: unknown, ...path: string[]): unknown[] {
-  const found = at(value, ...path);
-  return Array.isArray(found) ? found : [];
 }
 
 function stringsAt(value: unknown, field: string): Labels | undefined {
@@ -112,16 +74,6 @@ export function toKubeObject(value: unknown): KubeObject {
   };
 }
 
-/** A shallow copy without the fields whose value is undefined. */
-export function withoutUndefined<T extends object>(value: T): T {
-  const copy: Fields = {};
-  for (const key of Object.keys(value)) {
-    const field = (value as Fields)[key];
-    if (field !== undefined) setOwn<unknown>(copy, key, field);
-  }
-  return copy as T;
-}
-
 export function groupOf(apiVersion: string): string {
   const slash = apiVersion.indexOf('/');
   return slash < 0 ? '' : apiVersion.slice(0, slash);
@@ -133,8 +85,4 @@ export function matchesLabels(labels: Labels | undefined, wanted: Labels): boole
 
 export function isTerminating(object: KubeObject): boolean {
   return object.metadata.deletionTimestamp !== undefined;
-}
-
-export function unlessEmpty<T extends object>(value: T): T | undefined {
-  return Object.keys(value).length > 0 ? value : undefined;
 }

@@ -6,10 +6,11 @@ import {
   type RunFunctionRequest,
 } from '@crossplane-org/function-sdk-typescript';
 import { z } from 'zod';
-import type { Lookups, Selector } from '../composites/contract.ts';
-import { sortBy } from '../kube/collections.ts';
-import { canonicalJson } from '../kube/digest.ts';
-import { at, type Fields, type KubeObject, matchesLabels, toKubeObject } from '../kube/object.ts';
+import type { Lookups, Selector } from '../composition/contract.ts';
+import { type KubeObject, matchesLabels, toKubeObject } from '../kube/object.ts';
+import { sortBy } from '../util/collections.ts';
+import { canonicalJson } from '../util/digest.ts';
+import { at, type Fields } from '../util/fields.ts';
 
 /** Crossplane fails a reconcile whose requirements still change after six calls. */
 const maxRounds = 3;

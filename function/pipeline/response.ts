@@ -10,11 +10,12 @@ import {
   Status,
   Target,
 } from '@crossplane-org/function-sdk-typescript';
-import { type Event, type Outcome, ttl } from '../composites/contract.ts';
-import type { ResourceVerdict, StepOutcome } from '../composites/status-step/contract.ts';
+import { type Outcome, ttl } from '../composition/contract.ts';
+import type { Event } from '../conditions/events.ts';
 import type { Condition } from '../kube/condition.ts';
-import { type Fields, fieldsAt, isFields } from '../kube/object.ts';
-import { setOwn } from '../kube/set-own.ts';
+import type { ResourceVerdict, StepOutcome } from '../status-step/contract.ts';
+import { type Fields, fieldsAt, isFields } from '../util/fields.ts';
+import { setOwn } from '../util/set-own.ts';
 
 const statuses = {
   True: Status.STATUS_CONDITION_TRUE,

@@ -6,12 +6,12 @@ import {
   type State,
 } from '@crossplane-org/function-sdk-typescript';
 import { compose, isStatusStep } from '../composites/compose.ts';
-import type { Desired } from '../composites/status-step/contract.ts';
-import { judgeComposite } from '../composites/status-step/judge.ts';
+import { describeBytes, maxResponseBytes } from '../composition/response-size.ts';
 import type { Finding } from '../conditions/finding.ts';
-import { compareText } from '../kube/collections.ts';
 import { type KubeObject, toKubeObject } from '../kube/object.ts';
-import { describeBytes, maxResponseBytes } from '../kube/size.ts';
+import type { Desired } from '../status-step/contract.ts';
+import { judgeComposite } from '../status-step/judge.ts';
+import { compareText } from '../util/collections.ts';
 import { RequiredResources } from './required-resources.ts';
 import { composedResponse, fatalResponse, judgedResponse } from './response.ts';
 import { encodeResponse } from './wire/response.ts';

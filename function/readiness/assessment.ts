@@ -1,8 +1,9 @@
 import type { Finding } from '../conditions/finding.ts';
 import { isReason, type Reason } from '../conditions/reasons.ts';
 import { conditionOf, type ConditionStatus } from '../kube/condition.ts';
-import { sameJson } from '../kube/digest.ts';
-import { at, groupOf, isTerminating, type KubeObject, listAt, stringAt } from '../kube/object.ts';
+import { groupOf, isTerminating, type KubeObject } from '../kube/object.ts';
+import { sameJson } from '../util/digest.ts';
+import { at, listAt, stringAt } from '../util/fields.ts';
 import { judgeByConvention } from './conventions.ts';
 import { judgeObject, manifestOf, notApplied } from './provider-object.ts';
 import { ruleFor } from './rules.ts';

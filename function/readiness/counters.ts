@@ -1,5 +1,6 @@
 import { conditionOf } from '../kube/condition.ts';
-import { type KubeObject, numberAt } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { numberAt } from '../util/fields.ts';
 import { allOf, valueOr } from './query.ts';
 import type { Copies } from './verdict.ts';
 

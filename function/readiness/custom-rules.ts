@@ -1,5 +1,6 @@
 import type { RuleInput } from '../api/readiness-input.ts';
 import { type CallBudget, overBudget } from '../cel/call-budget.ts';
+import type { Failure } from '../cel/engine/program.ts';
 import {
   compileTest,
   compileText,
@@ -7,7 +8,6 @@ import {
   type ExpressionCompiler,
   isFaulty,
 } from '../cel/expression.ts';
-import type { Failure } from '../cel/program.ts';
 import { compileQuery } from '../cel/query.ts';
 import type { Finding } from '../conditions/finding.ts';
 import { groupOf, isTerminating, type KubeObject } from '../kube/object.ts';

@@ -1,7 +1,8 @@
 /** Gateway API kinds report through conditions, each with its own generation, on several holders. */
-import { sortBy } from '../kube/collections.ts';
 import { findCondition, lags, type ObservedCondition } from '../kube/condition.ts';
-import { type KubeObject, stringAt } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { sortBy } from '../util/collections.ts';
+import { stringAt } from '../util/fields.ts';
 import { lagsQuery } from './generation.ts';
 import { allOf, anyOf, someCondition, statusIs } from './query.ts';
 import type { Phase, Verdict } from './verdict.ts';

@@ -1,5 +1,6 @@
 import { lags } from '../kube/condition.ts';
-import { type KubeObject, numberAt } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { numberAt } from '../util/fields.ts';
 import { has, onlyIf, valueOr, whenever } from './query.ts';
 import type { Verdict } from './verdict.ts';
 

@@ -1,4 +1,5 @@
-import { type KubeObject, stringAt } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { stringAt } from '../util/fields.ts';
 import type { Verdict } from './verdict.ts';
 
 /** What keeps a rollout waiting on purpose, if anything. */

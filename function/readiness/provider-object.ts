@@ -1,15 +1,7 @@
 import { annotation } from '../api/labels.ts';
 import { conditionOf, lags } from '../kube/condition.ts';
-import {
-  at,
-  fieldsAt,
-  isFields,
-  isTerminating,
-  type KubeObject,
-  numberAt,
-  stringAt,
-  toKubeObject,
-} from '../kube/object.ts';
+import { isTerminating, type KubeObject, toKubeObject } from '../kube/object.ts';
+import { at, fieldsAt, isFields, numberAt, stringAt } from '../util/fields.ts';
 import { judge } from './rules.ts';
 import { type SyncFailure, syncFailure } from './sync-failure.ts';
 import type { Verdict } from './verdict.ts';

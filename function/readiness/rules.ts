@@ -1,25 +1,25 @@
 import { groupOf, isTerminating, type KubeObject } from '../kube/object.ts';
-import { argoRollout } from './argo-rollout.ts';
-import { cronJob } from './cron-job.ts';
-import { daemonSet } from './daemon-set.ts';
-import { deployment } from './deployment.ts';
-import { gateway } from './gateway.ts';
-import { horizontalPodAutoscaler } from './horizontal-pod-autoscaler.ts';
-import { httpRoute } from './http-route.ts';
-import { inferencePool } from './inference-pool.ts';
-import { job } from './job.ts';
-import { leaderWorkerSet } from './leader-worker-set.ts';
-import { ingress, service } from './load-balancers.ts';
-import { persistentVolumeClaim } from './persistent-volume-claim.ts';
-import { podCliqueScalingGroup } from './pod-clique-scaling-group.ts';
-import { podCliqueSet } from './pod-clique-set.ts';
-import { podClique } from './pod-clique.ts';
-import { pod } from './pod.ts';
+import { argoRollout } from './kinds/argo-rollout.ts';
+import { cronJob } from './kinds/cron-job.ts';
+import { daemonSet } from './kinds/daemon-set.ts';
+import { deployment } from './kinds/deployment.ts';
+import { gateway } from './kinds/gateway.ts';
+import { horizontalPodAutoscaler } from './kinds/horizontal-pod-autoscaler.ts';
+import { httpRoute } from './kinds/http-route.ts';
+import { inferencePool } from './kinds/inference-pool.ts';
+import { job } from './kinds/job.ts';
+import { leaderWorkerSet } from './kinds/leader-worker-set.ts';
+import { ingress, service } from './kinds/load-balancers.ts';
+import { persistentVolumeClaim } from './kinds/persistent-volume-claim.ts';
+import { pod } from './kinds/pod.ts';
+import { podClique } from './kinds/pod-clique.ts';
+import { podCliqueScalingGroup } from './kinds/pod-clique-scaling-group.ts';
+import { podCliqueSet } from './kinds/pod-clique-set.ts';
+import { anyGroup, records } from './kinds/records.ts';
+import { replicaSet } from './kinds/replica-set.ts';
+import { runnable } from './kinds/runnable.ts';
+import { statefulSet } from './kinds/stateful-set.ts';
 import { has } from './query.ts';
-import { anyGroup, records } from './records.ts';
-import { replicaSet } from './replica-set.ts';
-import { runnable } from './runnable.ts';
-import { statefulSet } from './stateful-set.ts';
 import { type Rule, terminating, type Verdict } from './verdict.ts';
 
 /** An object that is being deleted is not ready, whatever its kind, though it may still serve. */
@@ -70,6 +70,11 @@ export function ruleFor({
 }: Pick<KubeObject, 'apiVersion' | 'kind'> & { spec?: unknown }): Rule | undefined {
   const rule = rules.get(`${groupOf(apiVersion)}/${kind}`) ?? rules.get(`${anyGroup}/${kind}`);
   return rule?.roleFor ? { ...rule, role: rule.roleFor(spec) } : rule;
+}
+
+/** The CEL with which provider-kubernetes reaches the same verdict as the kind's rule. */
+export function queryFor(manifest: KubeObject): string | undefined {
+  return ruleFor(manifest)?.query;
 }
 
 /** Undefined for a kind that has no rule. */

@@ -1,11 +1,12 @@
 import type { Engine } from '../api/model-replica.ts';
-import { sameJson } from '../kube/digest.ts';
-import { at, type KubeObject, stringAt, withoutUndefined } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
 import { footprintOf } from '../scheduling/claims.ts';
 import type { Cluster } from '../scheduling/cluster.ts';
 import { drainingTaint, healthRefusal, whyNotStay } from '../scheduling/filters.ts';
 import { isRejection } from '../scheduling/rejection.ts';
 import { onSamePools } from '../scheduling/retain.ts';
+import { sameJson } from '../util/digest.ts';
+import { at, stringAt, withoutUndefined } from '../util/fields.ts';
 import type { Pass } from './pass.ts';
 import {
   type Eviction,

@@ -1,4 +1,4 @@
-import { digest } from '../kube/digest.ts';
+import { digest } from '../util/digest.ts';
 import { limitsOf } from './goal.ts';
 import type { Pass, Plan } from './pass.ts';
 import { hasDesiredSpec, type Replica } from './replica.ts';

@@ -1,15 +1,15 @@
 import { inferenceCluster } from '../api/inference-cluster.ts';
 import { modelCache } from '../api/model-cache.ts';
 import { modelService } from '../api/model-service.ts';
-import type { Lookups } from '../composites/contract.ts';
-import { allAnswered, findLabelled, labelled, named } from '../composites/handler.ts';
-import { groupBy } from '../kube/collections.ts';
+import type { Lookups } from '../composition/contract.ts';
+import { allAnswered, findLabelled, labelled, named } from '../composition/handler.ts';
 import { isTerminating, type KubeObject, matchesLabels } from '../kube/object.ts';
 import { type Cache, readCache } from '../scheduling/cache.ts';
 import { footprintOf, replicasOn } from '../scheduling/claims.ts';
 import { type Cluster, readCluster } from '../scheduling/cluster.ts';
 import type { Constraints } from '../scheduling/filters.ts';
 import { mayLoseRace } from '../scheduling/race.ts';
+import { groupBy } from '../util/collections.ts';
 import type { Replica } from './replica.ts';
 
 /*

@@ -1,6 +1,6 @@
 import type { ModelDeploymentSpec } from '../api/model-deployment.ts';
 import type { CanaryStep } from '../api/strategy.ts';
-import { digest } from '../kube/digest.ts';
+import { digest } from '../util/digest.ts';
 import type { Pass } from './pass.ts';
 import { type Replica, withheldAs } from './replica.ts';
 import type { RolloutState } from './state.ts';

@@ -2,9 +2,10 @@ import { modelReplica } from '../api/model-replica.ts';
 import { type Finding, worstFirst } from '../conditions/finding.ts';
 import { isReason } from '../conditions/reasons.ts';
 import { conditionOf, type ConditionStatus, lags, type ObservedCondition } from '../kube/condition.ts';
-import { perObject } from '../kube/memo.ts';
-import { isTerminating, type KubeObject, listAt, numberAt, stringAt } from '../kube/object.ts';
+import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { hasFinishedChanging } from '../scheduling/claims.ts';
+import { listAt, numberAt, stringAt } from '../util/fields.ts';
+import { perObject } from '../util/memo.ts';
 
 /** What a ModelReplica says of itself, as far as that can be believed. */
 export interface Health {

@@ -1,6 +1,5 @@
 import type { Engine, EngineStrategy } from '../api/model-replica.ts';
-import { sameJson } from '../kube/digest.ts';
-import { type KubeObject, withoutUndefined } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
 import { mountOf } from '../scheduling/cache.ts';
 import { occupancyOf } from '../scheduling/claims.ts';
 import type { Cluster } from '../scheduling/cluster.ts';
@@ -8,6 +7,8 @@ import { canHoldCache } from '../scheduling/filters.ts';
 import type { Options } from '../scheduling/pools.ts';
 import { isRejection } from '../scheduling/rejection.ts';
 import { forCopies } from '../scheduling/site.ts';
+import { sameJson } from '../util/digest.ts';
+import { withoutUndefined } from '../util/fields.ts';
 import type { Health } from './health.ts';
 import type { Pass } from './pass.ts';
 import { type PortableSpec, type Replica, replicaResource, specOf } from './replica.ts';

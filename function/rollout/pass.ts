@@ -1,5 +1,5 @@
 import type { ModelDeploymentSpec } from '../api/model-deployment.ts';
-import type { Call, Composed } from '../composites/contract.ts';
+import type { Call, Composed } from '../composition/contract.ts';
 import type { Finding } from '../conditions/finding.ts';
 import type { Clocks } from './clocks.ts';
 import type { OwnThings } from './fleet.ts';

@@ -3,25 +3,17 @@ import type { ModelDeploymentSpec } from '../api/model-deployment.ts';
 import { type Engine, modelReplica, type ModelReplicaSpec } from '../api/model-replica.ts';
 import { parse } from '../api/parse.ts';
 import { defaultProgressDeadlineSeconds } from '../api/strategy.ts';
-import { sortBy } from '../kube/collections.ts';
-import { sameJson } from '../kube/digest.ts';
-import { perObject, perRecentValue } from '../kube/memo.ts';
+import type { Call } from '../composition/contract.ts';
+import { held, ownObserved } from '../composition/hold.ts';
 import { fitName, hashedName, labelValue, shortHash, shortSubdomain } from '../kube/names.ts';
-import {
-  at,
-  type Fields,
-  fieldsAt,
-  type KubeObject,
-  type Labels,
-  numberAt,
-  stringAt,
-  withoutUndefined,
-} from '../kube/object.ts';
+import type { KubeObject, Labels } from '../kube/object.ts';
 import { clusterLabel } from '../scheduling/claims.ts';
 import type { Option } from '../scheduling/pools.ts';
 import type { Rejection } from '../scheduling/rejection.ts';
-import type { Call } from '../composites/contract.ts';
-import { held, ownObserved } from '../composites/hold.ts';
+import { sortBy } from '../util/collections.ts';
+import { sameJson } from '../util/digest.ts';
+import { at, type Fields, fieldsAt, numberAt, stringAt, withoutUndefined } from '../util/fields.ts';
+import { perObject, perRecentValue } from '../util/memo.ts';
 import { type Health, healthOf } from './health.ts';
 import type { Version } from './version.ts';
 import { weightsOn } from './weights.ts';

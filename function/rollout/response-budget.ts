@@ -1,9 +1,9 @@
 import type { ModelDeploymentSpec, ReplicaTemplate } from '../api/model-deployment.ts';
+import { describeBytes, maxResponseBytes, structBytes } from '../composition/response-size.ts';
 import type { Finding } from '../conditions/finding.ts';
 import { plural } from '../conditions/message.ts';
-import { perObject } from '../kube/memo.ts';
-import { describeBytes, maxResponseBytes, structBytes } from '../kube/size.ts';
 import type { Rejection } from '../scheduling/rejection.ts';
+import { perObject } from '../util/memo.ts';
 
 /** What replicas may take of a response. The rest is for the rollout's state, status and requirements. */
 export const replicasBudget = maxResponseBytes - 2 ** 20;

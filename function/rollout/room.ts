@@ -1,11 +1,11 @@
-import { allAnswered } from '../composites/handler.ts';
-import { groupBy, sum } from '../kube/collections.ts';
+import { allAnswered } from '../composition/handler.ts';
 import type { Cluster } from '../scheduling/cluster.ts';
 import { type Candidate, shortlist, spread } from '../scheduling/fill.ts';
 import { whyNotArrive } from '../scheduling/filters.ts';
 import { type Option, optionsFor } from '../scheduling/pools.ts';
 import { isRejection, type Rejection } from '../scheduling/rejection.ts';
 import { Site } from '../scheduling/site.ts';
+import { groupBy, sum } from '../util/collections.ts';
 import { readNeighbours, readSelectedClusters } from './fleet.ts';
 import { unborn } from './health.ts';
 import type { Pass } from './pass.ts';

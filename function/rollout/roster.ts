@@ -1,5 +1,5 @@
-import { chooseToRemove } from '../scheduling/scale-down.ts';
 import { isRejection } from '../scheduling/rejection.ts';
+import { chooseToRemove } from '../scheduling/scale-down.ts';
 import type { Goal } from './goal.ts';
 import type { Pass } from './pass.ts';
 import { endpointWeight, type Replica, revisionOn, withheldAs } from './replica.ts';

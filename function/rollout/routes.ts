@@ -1,8 +1,9 @@
 import { modelService } from '../api/model-service.ts';
-import { readSpec, readStored } from '../composites/handler.ts';
+import { readSpec, readStored } from '../composition/handler.ts';
 import { conditionOf } from '../kube/condition.ts';
 import { indexByLabels } from '../kube/label-index.ts';
-import { type KubeObject, type Labels, stringAt } from '../kube/object.ts';
+import type { KubeObject, Labels } from '../kube/object.ts';
+import { stringAt } from '../util/fields.ts';
 import { endpointWeight, type Replica } from './replica.ts';
 
 /** A ModelService, as the deployments that it selects see it. */

@@ -1,7 +1,7 @@
 import type { ModelDeploymentSpec } from '../api/model-deployment.ts';
-import type { Call } from '../composites/contract.ts';
-import { identityOf } from '../composites/handler.ts';
-import { holdAll } from '../composites/hold.ts';
+import type { Call } from '../composition/contract.ts';
+import { identityOf } from '../composition/handler.ts';
+import { holdAll } from '../composition/hold.ts';
 import type { Finding } from '../conditions/finding.ts';
 import { Clocks } from './clocks.ts';
 import { type Activity, activityOf, deadlineClock, hasPassedDeadline } from './deadline.ts';

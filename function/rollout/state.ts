@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { replicaTemplate } from '../api/model-deployment.ts';
 import { integer } from '../api/schema.ts';
-import { readStored } from '../composites/handler.ts';
-import { canonicalJson } from '../kube/digest.ts';
-import { perObject } from '../kube/memo.ts';
+import { readStored } from '../composition/handler.ts';
 import { childName, fitName, subdomain } from '../kube/names.ts';
-import { type KubeObject, stringAt } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { canonicalJson } from '../util/digest.ts';
+import { stringAt } from '../util/fields.ts';
+import { perObject } from '../util/memo.ts';
 import type { Owner } from './replica.ts';
 
 export const stateKey = 'rollout-state';

@@ -1,5 +1,6 @@
 import { annotation } from '../api/labels.ts';
-import { type KubeObject, stringAt } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { stringAt } from '../util/fields.ts';
 import type { Rollout, RolloutState } from './state.ts';
 import type { Version } from './version.ts';
 

@@ -1,7 +1,7 @@
 import type { ReplicaTemplate } from '../api/model-deployment.ts';
-import { digest } from '../kube/digest.ts';
 import type { Cache } from '../scheduling/cache.ts';
 import type { Constraints } from '../scheduling/filters.ts';
+import { digest } from '../util/digest.ts';
 
 /** A template with the weights that it runs: all that is needed to make a replica. */
 export interface Version {

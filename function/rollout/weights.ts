@@ -1,6 +1,7 @@
 import { annotation } from '../api/labels.ts';
-import { fieldsAt, type KubeObject, stringAt } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
 import { type Cache, mountOf } from '../scheduling/cache.ts';
+import { fieldsAt, stringAt } from '../util/fields.ts';
 import { cacheClaimName } from '../workloads/names.ts';
 import type { Replica } from './replica.ts';
 

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { type CacheClusterStatus, modelCache } from '../api/model-cache.ts';
 import { parse } from '../api/parse.ts';
 import { matchLabels } from '../api/schema.ts';
-import { at, isTerminating, type KubeObject, type Labels } from '../kube/object.ts';
+import { isTerminating, type KubeObject, type Labels } from '../kube/object.ts';
+import { at } from '../util/fields.ts';
 import { cacheClaimName } from '../workloads/names.ts';
 
 /** A ModelCache as the things that mount it see it. */

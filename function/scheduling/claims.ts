@@ -10,11 +10,12 @@ import {
   placedMemberFields,
 } from '../api/model-replica.ts';
 import { parse } from '../api/parse.ts';
-import type { Selector } from '../composites/contract.ts';
+import type { Selector } from '../composition/contract.ts';
 import { conditionOf, lags } from '../kube/condition.ts';
-import { perObject, perRecentValue } from '../kube/memo.ts';
 import { fitName, labelValue } from '../kube/names.ts';
-import { at, isTerminating, type KubeObject, numberAt, stringAt } from '../kube/object.ts';
+import { isTerminating, type KubeObject } from '../kube/object.ts';
+import { at, numberAt, stringAt } from '../util/fields.ts';
+import { perObject, perRecentValue } from '../util/memo.ts';
 import { passes } from './devices.ts';
 import { type Claim, merged } from './ledger.ts';
 

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { type GpuPool, inferenceCluster, type PodUsage } from '../api/inference-cluster.ts';
 import { describeProblems, parse } from '../api/parse.ts';
 import { conditionOf, lags, type ObservedCondition } from '../kube/condition.ts';
-import { sameJson } from '../kube/digest.ts';
-import { perObject } from '../kube/memo.ts';
-import { isTerminating, type KubeObject, type Labels, numberAt } from '../kube/object.ts';
+import { isTerminating, type KubeObject, type Labels } from '../kube/object.ts';
+import { sameJson } from '../util/digest.ts';
+import { numberAt } from '../util/fields.ts';
+import { perObject } from '../util/memo.ts';
 
 /** How to reach a cluster is its own handler's business, so a fault there doesn't blind its readers. */
 const schema = z.object({

@@ -3,7 +3,7 @@ import type { GpuPool } from '../api/inference-cluster.ts';
 import type { DeviceNeed, EngineTemplate } from '../api/model-deployment.ts';
 import { CallBudget, overBudget } from '../cel/call-budget.ts';
 import { compileSelector, type SelectorResult } from '../cel/selector.ts';
-import { canonicalJson, sha256 } from '../kube/digest.ts';
+import { canonicalJson, sha256 } from '../util/digest.ts';
 
 type Selectors = readonly { cel: string }[];
 

@@ -1,5 +1,5 @@
 import type { EngineTemplate } from '../api/model-deployment.ts';
-import { sortBy } from '../kube/collections.ts';
+import { sortBy } from '../util/collections.ts';
 import { claimsOfUsage } from './claims.ts';
 import type { Cluster } from './cluster.ts';
 import { type Constraints, whyNotArrive } from './filters.ts';

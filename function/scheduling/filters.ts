@@ -1,9 +1,9 @@
 import type { Taint } from '../api/inference-cluster.ts';
 import type { Toleration } from '../api/model-deployment.ts';
 import { describeLabels } from '../conditions/message.ts';
-import { sortBy } from '../kube/collections.ts';
-import { matchesGlob } from '../kube/glob.ts';
 import { type Labels, matchesLabels } from '../kube/object.ts';
+import { sortBy } from '../util/collections.ts';
+import { matchesGlob } from '../util/glob.ts';
 import { type Cache, mountOf } from './cache.ts';
 import { type Cluster, describeUnready } from './cluster.ts';
 import type { Rejection } from './rejection.ts';

@@ -1,5 +1,5 @@
 import type { GpuPool } from '../api/inference-cluster.ts';
-import { sum } from '../kube/collections.ts';
+import { sum } from '../util/collections.ts';
 
 /** Some identical pods in one pool. */
 export interface Claim {

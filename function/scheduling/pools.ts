@@ -1,7 +1,7 @@
 import type { GpuPool } from '../api/inference-cluster.ts';
 import type { EngineTemplate, MemberTemplate } from '../api/model-deployment.ts';
 import type { DeviceRequest, Engine, Member } from '../api/model-replica.ts';
-import { withoutUndefined } from '../kube/object.ts';
+import { withoutUndefined } from '../util/fields.ts';
 import { claimsOf } from './claims.ts';
 import { type Match, matchDevices, oncePerHardware, type Unmet } from './devices.ts';
 import { type Claim, hasRoom } from './ledger.ts';

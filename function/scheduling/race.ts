@@ -1,7 +1,8 @@
 import type { GpuPool } from '../api/inference-cluster.ts';
-import { sortBy } from '../kube/collections.ts';
 import { conditionOf } from '../kube/condition.ts';
-import { isTerminating, type KubeObject, stringAt } from '../kube/object.ts';
+import { isTerminating, type KubeObject } from '../kube/object.ts';
+import { sortBy } from '../util/collections.ts';
+import { stringAt } from '../util/fields.ts';
 import { claimsOf, occupancyOf } from './claims.ts';
 import { type Claim, hasRoom, merged } from './ledger.ts';
 

@@ -1,5 +1,5 @@
 import { bounded, joinClauses, someNames } from '../conditions/message.ts';
-import { groupBy, sortBy } from '../kube/collections.ts';
+import { groupBy, sortBy } from '../util/collections.ts';
 
 /** Why a cluster can't take, or keep, a replica. */
 export interface Rejection {

@@ -1,7 +1,7 @@
 import { podsPerCopy } from '../api/engine.ts';
 import type { EngineTemplate } from '../api/model-deployment.ts';
 import type { Engine } from '../api/model-replica.ts';
-import { sameJson } from '../kube/digest.ts';
+import { sameJson } from '../util/digest.ts';
 import type { Footprint } from './claims.ts';
 import type { Cluster } from './cluster.ts';
 import { type Option, optionsFor } from './pools.ts';

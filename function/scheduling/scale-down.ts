@@ -1,4 +1,4 @@
-import { groupBy, sortBy } from '../kube/collections.ts';
+import { groupBy, sortBy } from '../util/collections.ts';
 
 export interface Removable {
   cluster: string;

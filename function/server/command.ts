@@ -1,7 +1,7 @@
 import { ServerCredentials, setLogger } from '@grpc/grpc-js';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { errorMessage } from '../kube/error-message.ts';
+import { errorMessage } from '../util/error-message.ts';
 import { startServer } from './server.ts';
 import { mutualTlsCredentials } from './tls.ts';
 

@@ -6,12 +6,12 @@ import {
   status,
 } from '@grpc/grpc-js';
 import type { Logger } from 'pino';
-import { errorMessage } from '../kube/error-message.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { runFunction } from '../pipeline/run-function.ts';
 import { decodeRequest, peekComposite } from '../pipeline/wire/request.ts';
 import { encodeResponse } from '../pipeline/wire/response.ts';
 import { OverLimit } from '../pipeline/wire/struct-reader.ts';
+import { errorMessage } from '../util/error-message.ts';
 import { type CallFailure, type CallSummary, handlerOf, noHandler, outcomeOf } from './call-summary.ts';
 import { FairQueue } from './fair-queue.ts';
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { collectDefaultMetrics, Counter, exponentialBuckets, Histogram, Registry } from 'prom-client';
 import { kinds } from '../api/kinds.ts';
-import { errorMessage } from '../kube/error-message.ts';
+import { errorMessage } from '../util/error-message.ts';
 import { callFailures, type CallSummary, holdReasons, noHandler, statusStep } from './call-summary.ts';
 
 const prefix = 'function_model_serving_';

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { Server, type ServerCredentials, ServerInterceptingCall } from '@grpc/grpc-js';
-import { errorMessage } from '../kube/error-message.ts';
+import { errorMessage } from '../util/error-message.ts';
 import { widenWindow } from './flow-control.ts';
 import {
   addFunctionService,

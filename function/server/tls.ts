@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createSecureContext, type SecureContextOptions } from 'node:tls';
 import { ServerCredentials } from '@grpc/grpc-js';
 import type { Logger } from 'pino';
-import { errorMessage } from '../kube/error-message.ts';
+import { errorMessage } from '../util/error-message.ts';
 
 const files = { cert: 'tls.crt', key: 'tls.key', ca: 'ca.crt' };
 const pollIntervalMs = 1000;

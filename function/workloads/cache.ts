@@ -1,8 +1,8 @@
 import { label } from '../api/labels.ts';
 import type { HuggingFaceSource } from '../api/model-cache.ts';
-import { digest } from '../kube/digest.ts';
 import { childName, fitName, hashedName, labelValue, shortSubdomain, subdomain } from '../kube/names.ts';
 import type { KubeObject, Labels } from '../kube/object.ts';
+import { digest } from '../util/digest.ts';
 import { job } from './job.ts';
 import type { Identity } from './replica.ts';
 

@@ -1,9 +1,9 @@
 import type { DeviceRequest, Engine, Member } from '../api/model-replica.ts';
 import { dnsLabel, fitName } from '../kube/names.ts';
-import type { Fields } from '../kube/object.ts';
+import type { Fields } from '../util/fields.ts';
 import { claimKey } from './keys.ts';
 import { claimTemplateName } from './names.ts';
-import { type KeyedManifest, keptName, type Replica } from './replica.ts';
+import { keptName, type KeyedManifest, type Replica } from './replica.ts';
 
 const kind = 'ResourceClaimTemplate';
 

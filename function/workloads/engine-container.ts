@@ -2,7 +2,7 @@ import type { Engine, Member } from '../api/model-replica.ts';
 import { isEngine } from '../api/pod-template.ts';
 import type { Container } from '../api/pod/container.ts';
 import type { EnvVar } from '../api/pod/environment.ts';
-import { type Fields, withoutUndefined } from '../kube/object.ts';
+import { type Fields, withoutUndefined } from '../util/fields.ts';
 import { decodePort, flagValues, serves, servingPort } from './engine-flags.ts';
 import { addedMounts, cachePath } from './engine-volumes.ts';
 import type { Replica } from './replica.ts';

@@ -5,7 +5,7 @@ import { podCliqueSet, scalingGroup } from './grove.ts';
 import { scalingGroupKey, workloadKey } from './keys.ts';
 import { leaderWorkerSet } from './leader-worker-set.ts';
 import { type WorkloadKind, workloadName } from './names.ts';
-import { existingManifest, type KeyedManifest, keptName, remoteNamespace, type Replica } from './replica.ts';
+import { existingManifest, keptName, type KeyedManifest, remoteNamespace, type Replica } from './replica.ts';
 import type { Workload } from './workload.ts';
 
 function workloadManifests(replica: Replica, engine: Engine, namespace: string): KeyedManifest[] {

@@ -1,6 +1,7 @@
 import { label } from '../api/labels.ts';
 import { fitName, labelValue } from '../kube/names.ts';
-import { type Fields, type Labels, unlessEmpty, withoutUndefined } from '../kube/object.ts';
+import type { Labels } from '../kube/object.ts';
+import { type Fields, unlessEmpty, withoutUndefined } from '../util/fields.ts';
 import { claimTemplateOf } from './device-claims.ts';
 import { deviceClaim, podContainers, type PodContext } from './engine-container.ts';
 import { serves } from './engine-flags.ts';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Member } from '../api/model-replica.ts';
 import type { VolumeMount } from '../api/pod/volume.ts';
-import type { Fields } from '../kube/object.ts';
+import type { Fields } from '../util/fields.ts';
+import type { PodContext } from './engine-container.ts';
 import { engineContainerOf, serves } from './engine-flags.ts';
 import { mountedClaimName } from './names.ts';
-import type { PodContext } from './engine-container.ts';
 
 export const cacheVolume = 'model-cache';
 export const cachePath = '/mnt/models';

@@ -1,7 +1,8 @@
 import { podsPerCopy } from '../api/engine.ts';
 import { label } from '../api/labels.ts';
 import type { Member } from '../api/model-replica.ts';
-import { type Fields, type KubeObject, type Labels, listAt, numberAt } from '../kube/object.ts';
+import type { KubeObject, Labels } from '../kube/object.ts';
+import { type Fields, listAt, numberAt } from '../util/fields.ts';
 import { enginePod } from './engine-pod.ts';
 import type { Gang, Workload } from './workload.ts';
 

@@ -1,4 +1,5 @@
-import type { Fields, KubeObject, ObjectMeta } from '../kube/object.ts';
+import type { KubeObject, ObjectMeta } from '../kube/object.ts';
+import type { Fields } from '../util/fields.ts';
 
 export function job(
   metadata: ObjectMeta,

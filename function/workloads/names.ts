@@ -1,6 +1,5 @@
 import type { Role } from '../api/engine.ts';
 import { label } from '../api/labels.ts';
-import { compareText } from '../kube/collections.ts';
 import {
   childName,
   fitName,
@@ -11,7 +10,9 @@ import {
   shortSubdomain,
   subdomain,
 } from '../kube/names.ts';
-import { fieldsAt, type KubeObject, stringAt } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { compareText } from '../util/collections.ts';
+import { fieldsAt, stringAt } from '../util/fields.ts';
 
 const workloadNameRules = {
   Deployment: shortSubdomain,

@@ -1,7 +1,7 @@
 import type { InferenceClusterSpec } from '../api/inference-cluster.ts';
 import type { ModelReplicaSpec } from '../api/model-replica.ts';
-import { sortBy } from '../kube/collections.ts';
 import type { KubeObject } from '../kube/object.ts';
+import { sortBy } from '../util/collections.ts';
 import { engineOfWorkloadKey } from './keys.ts';
 
 /** Everything that a replica's manifests depend on. */

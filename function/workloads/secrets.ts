@@ -1,6 +1,6 @@
 import type { ModelReplicaSpec } from '../api/model-replica.ts';
 import { allContainers, type PodSpec } from '../api/pod-template.ts';
-import { compareText } from '../kube/collections.ts';
+import { compareText } from '../util/collections.ts';
 
 function secretsOf(spec: PodSpec): string[] {
   const { volumes = [], imagePullSecrets = [] } = spec;

@@ -1,5 +1,5 @@
 import type { PodSpec } from '../api/pod-template.ts';
-import { type Fields, withoutUndefined } from '../kube/object.ts';
+import { type Fields, withoutUndefined } from '../util/fields.ts';
 
 /** A template's settings as a pod spec, with nothing of an engine's added. Check `podSpecProblems` first. */
 export function userPodSpec(spec: PodSpec): Fields {

@@ -1,5 +1,5 @@
 /** What the API server and Go add to an object on its way to the function. */
-import { isFields } from '../../function/kube/object.ts';
+import { isFields } from '../../function/util/fields.ts';
 
 const listKeys = ['name', 'type', 'uid'];
 

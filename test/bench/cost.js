@@ -1,6 +1,6 @@
 /** The time and bytes of whole reconciles, beside the SDK's codec on the same data. */
 import { RunFunctionResponse } from '@crossplane-org/function-sdk-typescript';
-import { sum } from '../../function/kube/collections.ts';
+import { sum } from '../../function/util/collections.ts';
 import { summarize } from '../support/reconcile.js';
 import { asStored } from './as-stored.js';
 import { sdkTime } from './baseline.js';

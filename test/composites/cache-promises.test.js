@@ -12,9 +12,9 @@ import {
   weights,
   withStorage,
 } from '../support/caches.js';
-import { corrupt, damages, reversed } from './disturbances.js';
 import { reconcile, summarize } from '../support/reconcile.js';
 import { change, chat, conditionOn, conditions, enginePods, settled } from '../support/world.js';
+import { corrupt, damages, reversed } from './disturbances.js';
 
 const clusters = ['east', 'west'];
 const gated = (revision, rest) => cache({ revision, authSecret: { name: 'hf' }, ...rest });

@@ -1,7 +1,7 @@
 import { jest } from '@jest/globals';
 import * as devices from '../../function/scheduling/devices.ts';
 import * as secrets from '../../function/workloads/secrets.ts';
-import * as manifests from '../../function/workloads/replica-manifests.ts';
+import * as manifests from '../../function/composites/replica/manifests.ts';
 import { cluster, deployment } from '../support/manifests.js';
 
 // No input makes the function throw, so the bug is planted.
@@ -16,7 +16,7 @@ jest.resetModules();
 for (const [path, real, name] of [
   ['scheduling/devices.ts', devices, 'selectorProblems'],
   ['workloads/secrets.ts', secrets, 'secretsNeeded'],
-  ['workloads/replica-manifests.ts', manifests, 'replicaManifests'],
+  ['composites/replica/manifests.ts', manifests, 'replicaManifests'],
 ]) {
   jest.unstable_mockModule(`../../function/${path}`, () => ({ ...real, [name]: breakable(name, real) }));
 }

@@ -1,7 +1,7 @@
 /** The five promises, over random fleets and random mistakes. Truth is read from the simulated pods. */
 import fc from 'fast-check';
 import { runFunction } from '../../function/pipeline/run-function.ts';
-import { createSimulator } from '../../function/preview/simulator/simulator.ts';
+import { createSimulator } from '../../function/simulator/simulator.ts';
 import { cluster, deployment, gpuClass } from '../support/manifests.js';
 import { reconcile, summarize } from '../support/reconcile.js';
 import { chat, conditionOn, enginePods, keysOf, podIds, refOf, settled } from '../support/world.js';

@@ -1,7 +1,7 @@
 /** Shares and the five promises, over random services. Truth is read from the simulated Gateways. */
 import fc from 'fast-check';
 import { runFunction } from '../../function/pipeline/run-function.ts';
-import { routeProblems } from '../../function/preview/simulator/route-admission.ts';
+import { routeProblems } from '../../function/simulator/route-admission.ts';
 import { cluster, deployment, endpoint, service } from '../support/manifests.js';
 import { reconcile, summarize } from '../support/reconcile.js';
 import { conditionOn, refOf, settled } from '../support/world.js';

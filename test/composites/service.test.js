@@ -1,4 +1,4 @@
-import { createSimulator } from '../../function/preview/simulator/simulator.ts';
+import { createSimulator } from '../../function/simulator/simulator.ts';
 import { cluster, deployment, endpoint, gpuClass, namespace, service } from '../support/manifests.js';
 import { reconcile } from '../support/reconcile.js';
 import { change, conditions, messageOf, refOf, settled } from '../support/world.js';

@@ -7,14 +7,22 @@ const rows = rowsIn(ours).map(([reason, where, ...advice]) => ({ reason: codeIn(
 
 test('has one row for each reason that a response can carry, and no other', () => {
   // Types keep a condition's reason within the catalogue, but a result's can be any text.
-  const source = sourceOf('pipeline', 'composites', 'conditions', 'rollout');
+  const source = sourceOf('pipeline', 'status-step', 'composites', 'composition', 'conditions', 'rollout');
   const written = source.matchAll(/(?:reason:|fatalResponse\(request,) '(\w+)'/g);
   const all = new Set([...reasons, ...[...written].map(([, reason]) => reason)]);
   expect(rows.map(({ reason }) => reason).sort()).toEqual([...all].sort());
 });
 
 test('has no reason that the code has stopped giving', () => {
-  const source = sourceOf('pipeline', 'composites', 'conditions', 'rollout', 'readiness');
+  const source = sourceOf(
+    'pipeline',
+    'status-step',
+    'composites',
+    'composition',
+    'conditions',
+    'rollout',
+    'readiness',
+  );
   expect(rows.filter(({ reason }) => !source.includes(`'${reason}'`))).toEqual([]);
 });
 

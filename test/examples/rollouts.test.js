@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dumpCommand } from '../../function/preview/live/dump.ts';
+import { dumpCommand } from '../../function/cli/preview/live/dump.ts';
 
 const root = join(import.meta.dirname, '../..');
 const read = (page) => readFileSync(join(root, page), 'utf8');

@@ -1,6 +1,6 @@
 /** RunFunctionRequests that already hold the answer to everything that the function will ask for. */
 import { RunFunctionRequest } from '@crossplane-org/function-sdk-typescript';
-import { canonicalJson } from '../../function/kube/digest.ts';
+import { canonicalJson } from '../../function/util/digest.ts';
 import { apiVersion, cluster, engine, member, namespace } from '../support/manifests.js';
 import { withClusterStatus } from '../support/reconcile.js';
 

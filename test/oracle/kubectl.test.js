@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { devNull } from 'node:os';
 import fc from 'fast-check';
-import { parseDocuments } from '../../function/preview/input/documents.ts';
-import { readAlike, refusedAlike, refusedOnlyHere } from '../preview/input/kubectl-cases.js';
+import { parseDocuments } from '../../function/cli/input/documents.ts';
+import { readAlike, refusedAlike, refusedOnlyHere } from '../cli/input/kubectl-cases.js';
 import { tool } from '../tools/install.js';
 
 const kubectl = await tool('kubectl');

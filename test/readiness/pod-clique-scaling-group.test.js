@@ -1,4 +1,4 @@
-import { groupRunsSetRevision } from '../../function/readiness/pod-clique-scaling-group.ts';
+import { groupRunsSetRevision } from '../../function/readiness/kinds/pod-clique-scaling-group.ts';
 import { podCliqueSet, scalingGroup } from './objects.js';
 
 test.each([

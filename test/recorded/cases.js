@@ -1,7 +1,7 @@
 /** Modelplane 0.3's recorded inputs, and what the simulator composes from them. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { parseAllDocuments } from 'yaml';
-import { createSimulator } from '../../function/preview/simulator/simulator.ts';
+import { createSimulator } from '../../function/simulator/simulator.ts';
 import { recording } from './recordings.js';
 
 export const caseNames = readdirSync(recording('modelplane', 'cases')).sort();

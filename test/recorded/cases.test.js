@@ -1,11 +1,11 @@
-import { createSimulator } from '../../function/preview/simulator/simulator.ts';
+import { createSimulator } from '../../function/simulator/simulator.ts';
 import { conditionOn, refOf } from '../support/world.js';
 import { caseNames, desiredIn, documents, simulate, simulateHydrating } from './cases.js';
 import {
   adaptOurs,
   adaptRecorded,
-  addedKeys,
   adaptStatus,
+  addedKeys,
   followMove,
   placedByDevices,
   withRecordedNames,

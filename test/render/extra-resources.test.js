@@ -1,6 +1,6 @@
 /** The conditions that a 1.x CLI doesn't print. It calls v1beta1, knows only extra_resources, and ignores namespaces. */
 import { FunctionRunnerServiceService, RunFunctionRequest } from '@crossplane-org/function-sdk-typescript';
-import { canonicalJson } from '../../function/kube/digest.ts';
+import { canonicalJson } from '../../function/util/digest.ts';
 import { call, cleanUp, connect, start } from '../server/server-process.js';
 import { mapValues, summarize } from '../support/reconcile.js';
 import { exampleNames, expectStory, readExample } from './stories.js';

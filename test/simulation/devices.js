@@ -1,5 +1,5 @@
 /** No pod waits for devices that were promised twice. */
-import { groupBy } from '../../function/kube/collections.ts';
+import { groupBy } from '../../function/util/collections.ts';
 import { chat, conditionOn } from '../support/world.js';
 import { demand } from './violation.js';
 import { pollSeconds, shapes } from './world.js';

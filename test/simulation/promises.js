@@ -1,7 +1,7 @@
 /** The five promises of docs/architecture.md. */
 import { Severity, Status } from '@crossplane-org/function-sdk-typescript';
-import { sameJson } from '../../function/kube/digest.ts';
 import { runFunction } from '../../function/pipeline/run-function.ts';
+import { sameJson } from '../../function/util/digest.ts';
 import { chat, conditionOn } from '../support/world.js';
 import { isReadyOn, releaseOf } from './truth.js';
 import { demand } from './violation.js';

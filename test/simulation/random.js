@@ -1,4 +1,4 @@
-import { sha256 } from '../../function/kube/digest.ts';
+import { sha256 } from '../../function/util/digest.ts';
 
 /** Choices that depend only on the seed and on how many came before. */
 export function createRandom(seed) {

@@ -1,6 +1,6 @@
 /** A simulated fleet, with a record of what its user has asked for and of what has gone wrong in it. */
-import { createSimulator } from '../../function/preview/simulator/simulator.ts';
 import { stateKey } from '../../function/rollout/state.ts';
+import { createSimulator } from '../../function/simulator/simulator.ts';
 import { cluster, deployment, engine, gpuClass, namespace, service } from '../support/manifests.js';
 import { chat, refOf } from '../support/world.js';
 

@@ -1,5 +1,5 @@
 /** Starting a simulated fleet, and reading it as a user would. */
-import { createSimulator } from '../../function/preview/simulator/simulator.ts';
+import { createSimulator } from '../../function/simulator/simulator.ts';
 import { gpuClass, namespace } from './manifests.js';
 
 export const chat = { kind: 'ModelDeployment', name: 'chat', namespace };

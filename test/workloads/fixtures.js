@@ -1,5 +1,5 @@
 import { modelReplica } from '../../function/api/model-replica.ts';
-import { replicaManifests } from '../../function/workloads/replica-manifests.ts';
+import { replicaManifests } from '../../function/composites/replica/manifests.ts';
 
 export const image = 'example.org/engine:1';
 

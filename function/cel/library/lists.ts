@@ -1,7 +1,7 @@
 import { UnsignedInt } from '@marcbachmann/cel-js/evaluator';
 import { charge } from '../cost.ts';
 import type { Functions } from '../dialect.ts';
-import { compare, fail, isIn, isList, sameValue, type List } from '../values.ts';
+import { compare, fail, isIn, isList, type List, sameValue } from '../values.ts';
 
 function add(a: unknown, b: unknown): unknown {
   if (typeof a === 'bigint' && typeof b === 'bigint') return a + b;

@@ -1,13 +1,14 @@
 import { annotation } from '../../api/labels.ts';
 import { modelDeployment } from '../../api/model-deployment.ts';
 import { modelReplica } from '../../api/model-replica.ts';
-import { groupBy } from '../../kube/collections.ts';
-import { perObject } from '../../kube/memo.ts';
-import { type KubeObject, listAt, stringAt } from '../../kube/object.ts';
+import type { Call } from '../../composition/contract.ts';
+import { identityOf, labelled } from '../../composition/handler.ts';
+import type { KubeObject } from '../../kube/object.ts';
 import { healthOf } from '../../rollout/health.ts';
+import { groupBy } from '../../util/collections.ts';
+import { listAt, stringAt } from '../../util/fields.ts';
+import { perObject } from '../../util/memo.ts';
 import { mountedClaimName } from '../../workloads/names.ts';
-import type { Call } from '../contract.ts';
-import { identityOf, labelled } from '../handler.ts';
 import type { Volume } from './volumes.ts';
 
 // Every cluster asks about the same two lists, so each is gone through once.

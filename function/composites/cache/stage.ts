@@ -1,17 +1,19 @@
 import { annotation, label } from '../../api/labels.ts';
 import type { CacheClusterStatus, HuggingFaceSource } from '../../api/model-cache.ts';
+import type { Call, Composed } from '../../composition/contract.ts';
+import { identityOf } from '../../composition/handler.ts';
+import { held } from '../../composition/hold.ts';
+import { remoteObject } from '../../composition/remote-object.ts';
 import type { Finding } from '../../conditions/finding.ts';
 import { shortHash } from '../../kube/names.ts';
-import { type KubeObject, type Labels, stringAt } from '../../kube/object.ts';
+import type { KubeObject, Labels } from '../../kube/object.ts';
 import { isReady, judgeObject, manifestOf } from '../../readiness/provider-object.ts';
+import { queryFor } from '../../readiness/rules.ts';
 import { type Run, runOf } from '../../readiness/run.ts';
 import type { Cluster } from '../../scheduling/cluster.ts';
 import { namespaceRefusal } from '../../scheduling/filters.ts';
+import { stringAt } from '../../util/fields.ts';
 import { downloadJob, tokenSecret, weightsClaim } from '../../workloads/cache.ts';
-import type { Call, Composed } from '../contract.ts';
-import { identityOf } from '../handler.ts';
-import { held } from '../hold.ts';
-import { remoteObject } from '../remote-object.ts';
 import { isUsable, stampOf, storageClassOf, type Volume } from './volumes.ts';
 
 /** Where the current weights stand on one cluster. */
@@ -41,7 +43,7 @@ function wrap(
   const judged = !isNamespace && manifest.kind !== 'Secret';
   const object = remoteObject(manifest, {
     providerConfigName,
-    judged,
+    query: judged ? queryFor(manifest) : undefined,
     policies: isNamespace ? ['Observe', 'Create'] : undefined,
   });
   return { ...object, metadata: { annotations: { [label.cluster]: cluster, ...annotations } } };

@@ -1,11 +1,12 @@
 import { annotation, label } from '../../api/labels.ts';
 import type { CacheClusterStatus, CacheVolume } from '../../api/model-cache.ts';
-import { isTerminating, type KubeObject, stringAt } from '../../kube/object.ts';
+import type { Call } from '../../composition/contract.ts';
+import { identityOf } from '../../composition/handler.ts';
+import { held, ownObserved } from '../../composition/hold.ts';
+import { isTerminating, type KubeObject } from '../../kube/object.ts';
 import { type Judgement, judgeObject, manifestOf } from '../../readiness/provider-object.ts';
+import { stringAt } from '../../util/fields.ts';
 import { cacheClaimName } from '../../workloads/names.ts';
-import type { Call } from '../contract.ts';
-import { identityOf } from '../handler.ts';
-import { held, ownObserved } from '../hold.ts';
 
 const claimPrefix = 'pvc-';
 

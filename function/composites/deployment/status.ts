@@ -1,12 +1,13 @@
 import { modelDeployment, type ModelDeploymentStatus } from '../../api/model-deployment.ts';
+import { ttl } from '../../composition/contract.ts';
+import { readStored, type Report } from '../../composition/handler.ts';
 import { condition, type Finding, stalledCondition } from '../../conditions/finding.ts';
 import { type Condition, conditionOf } from '../../kube/condition.ts';
-import { at, type KubeObject, stringAt, withoutUndefined } from '../../kube/object.ts';
+import type { KubeObject } from '../../kube/object.ts';
 import type { OwnThings } from '../../rollout/fleet.ts';
 import { revisionOn } from '../../rollout/replica.ts';
 import type { Result } from '../../rollout/run.ts';
-import { ttl } from '../contract.ts';
-import { readStored, type Report } from '../handler.ts';
+import { at, stringAt, withoutUndefined } from '../../util/fields.ts';
 import {
   countReady,
   replicasReady,

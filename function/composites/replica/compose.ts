@@ -1,7 +1,11 @@
+import { inferenceCluster } from '../../api/inference-cluster.ts';
 import { modelCache } from '../../api/model-cache.ts';
 import { modelReplica, type ModelReplicaSpec } from '../../api/model-replica.ts';
-import { inferenceCluster } from '../../api/inference-cluster.ts';
 import { defaultProgressDeadlineSeconds } from '../../api/strategy.ts';
+import type { Call } from '../../composition/contract.ts';
+import { identityOf, named, readSpec, type Report } from '../../composition/handler.ts';
+import { held, ownObserved } from '../../composition/hold.ts';
+import { remoteObject } from '../../composition/remote-object.ts';
 import { type Finding, internalError } from '../../conditions/finding.ts';
 import { type KubeObject, toKubeObject } from '../../kube/object.ts';
 import { isReady, judgeObject, manifestOf } from '../../readiness/provider-object.ts';
@@ -11,12 +15,8 @@ import { namespaceRefusal } from '../../scheduling/filters.ts';
 import { workloadKey } from '../../workloads/keys.ts';
 import { mountedClaimName } from '../../workloads/names.ts';
 import { remoteNamespace, type Replica } from '../../workloads/replica.ts';
-import { replicaManifests } from '../../workloads/replica-manifests.ts';
 import { secretsNeeded } from '../../workloads/secrets.ts';
-import type { Call } from '../contract.ts';
-import { identityOf, named, readSpec, type Report } from '../handler.ts';
-import { held, ownObserved } from '../hold.ts';
-import { remoteObject } from '../remote-object.ts';
+import { replicaManifests } from './manifests.ts';
 import { judgeParts, mountsClaim, wrappingOf } from './parts.ts';
 import { replicaStatus } from './status.ts';
 import { withKeptStrategy } from './strategy.ts';
@@ -78,7 +78,7 @@ function plan(call: Call, spec: ModelReplicaSpec, cluster: Cluster | undefined):
       [...result.manifests].map(([key, planned]) => {
         const engine = spec.engines.find(({ name }) => workloadKey(name) === key);
         const manifest = withKeptStrategy(planned, call.observed.get(key), engine, call.composite);
-        return [key, remoteObject(manifest, { providerConfigName, ...wrappingOf(key) })];
+        return [key, remoteObject(manifest, { providerConfigName, ...wrappingOf(key, manifest) })];
       }),
     ),
   };

@@ -1,9 +1,11 @@
-import { sortBy } from '../../kube/collections.ts';
-import { isFields, type KubeObject, stringAt } from '../../kube/object.ts';
+import type { ManagementPolicy } from '../../composition/remote-object.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { groupRunsSetRevision } from '../../readiness/kinds/pod-clique-scaling-group.ts';
 import type { Judgement } from '../../readiness/provider-object.ts';
-import { groupRunsSetRevision } from '../../readiness/pod-clique-scaling-group.ts';
+import { queryFor } from '../../readiness/rules.ts';
+import { sortBy } from '../../util/collections.ts';
+import { isFields, stringAt } from '../../util/fields.ts';
 import { engineOfWorkloadKey, isScalingGroupKey, keys, scalingGroupKey } from '../../workloads/keys.ts';
-import type { ManagementPolicy } from '../remote-object.ts';
 
 export type Judged = Judgement & { manifest: KubeObject | undefined };
 
@@ -15,11 +17,15 @@ export interface Part extends Judged {
   engine?: string;
 }
 
-export function wrappingOf(key: string): { judged: boolean; policies?: ManagementPolicy[] } {
+export function wrappingOf(
+  key: string,
+  manifest: KubeObject,
+): { query?: string; policies?: ManagementPolicy[] } {
   // The namespace is shared with the team's other replicas and its Secrets, so it is never ours to change.
-  if (key === keys.namespace) return { judged: false, policies: ['Observe', 'Create'] };
-  if (isScalingGroupKey(key)) return { judged: true, policies: ['Observe', 'Update'] };
-  return { judged: engineOfWorkloadKey(key) !== undefined || key === keys.picker || key === keys.route };
+  if (key === keys.namespace) return { policies: ['Observe', 'Create'] };
+  if (isScalingGroupKey(key)) return { query: queryFor(manifest), policies: ['Observe', 'Update'] };
+  const hasStatus = engineOfWorkloadKey(key) !== undefined || key === keys.picker || key === keys.route;
+  return hasStatus ? { query: queryFor(manifest) } : {};
 }
 
 export function mountsClaim(manifest: unknown, claimName: string): boolean {

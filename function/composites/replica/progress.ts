@@ -1,9 +1,9 @@
 import type { ReplicaRollout } from '../../api/model-replica.ts';
-import { sum } from '../../kube/collections.ts';
-import { digest } from '../../kube/digest.ts';
-import { numberAt } from '../../kube/object.ts';
 import { formatTime, secondsSince } from '../../kube/time.ts';
 import { copiesDone } from '../../readiness/counters.ts';
+import { sum } from '../../util/collections.ts';
+import { digest } from '../../util/digest.ts';
+import { numberAt } from '../../util/fields.ts';
 import type { Part } from './parts.ts';
 
 /** How long a controller that reports no generation is given to notice a new spec. */

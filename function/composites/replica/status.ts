@@ -1,12 +1,12 @@
 import { modelReplica, type ReplicaRollout } from '../../api/model-replica.ts';
+import { ttl } from '../../composition/contract.ts';
+import { readStored, type Report } from '../../composition/handler.ts';
 import { type Finding, stalledCondition, trueUnless } from '../../conditions/finding.ts';
 import { bounded, capitalized, joinClauses, someNames } from '../../conditions/message.ts';
 import { conditionOf } from '../../kube/condition.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { secondsSince } from '../../kube/time.ts';
 import { podSelector } from '../../workloads/names.ts';
-import { ttl } from '../contract.ts';
-import { readStored, type Report } from '../handler.ts';
 import type { Part } from './parts.ts';
 import { trackRollout } from './progress.ts';
 

@@ -1,8 +1,9 @@
 import { annotation } from '../../api/labels.ts';
 import type { Engine } from '../../api/model-replica.ts';
-import { sameJson } from '../../kube/digest.ts';
-import { at, fieldsAt, type KubeObject } from '../../kube/object.ts';
+import type { KubeObject } from '../../kube/object.ts';
 import { judgeObject, manifestOf } from '../../readiness/provider-object.ts';
+import { sameJson } from '../../util/digest.ts';
+import { at, fieldsAt } from '../../util/fields.ts';
 
 const fieldsByKind = new Map([
   ['Deployment', { strategy: 'strategy', pods: 'template' }],

@@ -6,7 +6,7 @@ import {
   type State,
 } from '@crossplane-org/function-sdk-typescript';
 import { type KubeObject, toKubeObject } from '../../kube/object.ts';
-import { setOwn } from '../../kube/set-own.ts';
+import { setOwn } from '../../util/set-own.ts';
 import { enter, keyTag, leave, nestedTag, skipField, valueTag, varintTag } from './fields.ts';
 import { type Selection, StructReader } from './struct-reader.ts';
 

@@ -1,6 +1,6 @@
 import { type Resource, RunFunctionResponse, type State } from '@crossplane-org/function-sdk-typescript';
 import protobuf, { type Writer } from 'protobufjs/minimal.js';
-import { perObject } from '../../kube/memo.ts';
+import { perObject } from '../../util/memo.ts';
 import { keyTag, nestedTag, valueTag, varintTag } from './fields.ts';
 import { writeStruct, writeText } from './struct-writer.ts';
 

@@ -1,6 +1,6 @@
 import protobuf, { type Reader } from 'protobufjs/minimal.js';
-import type { Fields } from '../../kube/object.ts';
-import { setOwn } from '../../kube/set-own.ts';
+import type { Fields } from '../../util/fields.ts';
+import { setOwn } from '../../util/set-own.ts';
 import { enter, itemTag, keyTag, leave, skipField, valueTag, valueTags } from './fields.ts';
 
 /** The deepest objects in common use, CustomResourceDefinitions, reach about 30. */

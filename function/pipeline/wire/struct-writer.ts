@@ -1,6 +1,6 @@
 /// <reference lib="es2024.string" />
 import type { Writer } from 'protobufjs';
-import { type Fields, isFields } from '../../kube/object.ts';
+import { type Fields, isFields } from '../../util/fields.ts';
 import { itemTag, keyTag, valueTag, valueTags } from './fields.ts';
 
 /** protobufjs writes half a surrogate pair as invalid UTF-8, for which Go refuses the whole response. */

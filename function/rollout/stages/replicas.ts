@@ -5,7 +5,7 @@ import { limitsOf } from '../goal.ts';
 import { inPlaceEdits } from '../in-place.ts';
 import type { Pass, Plan, StageFunction, Step } from '../pass.ts';
 import { describeReplica, hasDesiredSpec, inOrder, type Replica, updated } from '../replica.ts';
-import { canServe, countServing, isIdle, type Roster, rosterOf, isWithdrawn } from '../roster.ts';
+import { canServe, countServing, isIdle, isWithdrawn, type Roster, rosterOf } from '../roster.ts';
 import { describeShortfall } from '../shortfall.ts';
 import { type Allowance, type Move, toMakeRoom, type Turn, ways, waysToMakeRoom } from '../ways.ts';
 import { countPlaced, gated } from './placement.ts';

@@ -1,7 +1,7 @@
 import { maxWeight } from '../../api/model-endpoint.ts';
 import type { Finding } from '../../conditions/finding.ts';
 import { bounded, joinClauses, someNames } from '../../conditions/message.ts';
-import { fieldsAt, withoutUndefined } from '../../kube/object.ts';
+import { fieldsAt, withoutUndefined } from '../../util/fields.ts';
 import type { Pass, Plan, StageFunction } from '../pass.ts';
 import { endpointWeight, type Replica } from '../replica.ts';
 import { canServe, isWithdrawn } from '../roster.ts';

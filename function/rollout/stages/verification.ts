@@ -1,12 +1,14 @@
 import { annotation } from '../../api/labels.ts';
-import { remoteObject } from '../../composites/remote-object.ts';
+import { remoteObject } from '../../composition/remote-object.ts';
 import type { Finding } from '../../conditions/finding.ts';
 import { bounded } from '../../conditions/message.ts';
-import { digest } from '../../kube/digest.ts';
 import { fitName, shortSubdomain } from '../../kube/names.ts';
-import { type KubeObject, stringAt } from '../../kube/object.ts';
+import type { KubeObject } from '../../kube/object.ts';
 import { isReady, judgeObject } from '../../readiness/provider-object.ts';
+import { queryFor } from '../../readiness/rules.ts';
 import { runOf } from '../../readiness/run.ts';
+import { digest } from '../../util/digest.ts';
+import { stringAt } from '../../util/fields.ts';
 import { podSpecProblems } from '../../workloads/pod-problems.ts';
 import { verificationJob, type VerificationTemplate } from '../../workloads/verification.ts';
 import { verificationInputs } from '../goal.ts';
@@ -31,7 +33,7 @@ function attemptOn(pass: Pass, plan: Plan, template: VerificationTemplate, repli
   const name = fitName(`${owner.name}-verify-${hash}`, shortSubdomain);
   const namespace = stringAt(replica.observed, 'status', 'namespace') ?? owner.namespace;
   const job = verificationJob({ name, namespace }, template, url);
-  const object = remoteObject(job, { providerConfigName, judged: true });
+  const object = remoteObject(job, { providerConfigName, query: queryFor(job) });
   return [
     {
       key: `${runKeyPrefix}${hash}`,

@@ -1,4 +1,4 @@
-import { sameJson } from '../../../function/kube/digest.ts';
+import { sameJson } from '../../../function/util/digest.ts';
 import { Controller } from './controller.js';
 
 const controllerName = 'e2e.test/gateway-controller';

@@ -1,7 +1,7 @@
 /** The real programs' clocks can't be moved, so these stand in for the passing of time. Each takes a story. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { conditionOf } from '../../../function/kube/condition.ts';
-import { digest } from '../../../function/kube/digest.ts';
+import { digest } from '../../../function/util/digest.ts';
 import { ignoring } from '../stack/client.js';
 import { eventually } from '../stack/eventually.js';
 import { controlPlane } from './servers.js';

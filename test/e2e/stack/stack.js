@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { ports, startEtcd } from './kubernetes.js';
 import { installProduct, startControlPlane } from './control-plane.js';
 import { writeCredentials } from './credentials.js';
+import { ports, startEtcd } from './kubernetes.js';
 import { Programs } from './programs.js';
 import { grantWorkloadRole, startWorkloadCluster } from './workload-cluster.js';
 

@@ -1,4 +1,4 @@
-import { digest } from '../../../function/kube/digest.ts';
+import { digest } from '../../../function/util/digest.ts';
 import { caseNames, desiredIn, simulate } from '../../recorded/cases.js';
 import { controlPlane, stackFolder, testTimeout } from '../harness/servers.js';
 import { clientFor } from '../stack/credentials.js';

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { parse, stringify } from 'yaml';
-import { dumpCommand } from '../../../function/preview/live/dump.ts';
+import { dumpCommand } from '../../../function/cli/preview/live/dump.ts';
 import { deployment, gpuClass, service } from '../../support/manifests.js';
 import { plainCluster } from '../harness/fleets.js';
 import { stackFolder } from '../harness/servers.js';

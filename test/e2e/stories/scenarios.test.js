@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { readInput } from '../../../function/preview/input/input.ts';
-import { prepare, runSteps } from '../../../function/preview/scenario/runner.ts';
-import { createSimulatedWorld } from '../../../function/preview/scenario/simulated-world.ts';
+import { readInput } from '../../../function/cli/preview/read-input.ts';
+import { prepare, runSteps } from '../../../function/cli/preview/scenario/runner.ts';
+import { createSimulatedWorld } from '../../../function/cli/preview/scenario/simulated-world.ts';
 import { conditions } from '../../support/world.js';
 import { realWorld } from '../harness/real-world.js';
 import { story } from '../harness/story.js';

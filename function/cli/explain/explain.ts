@@ -1,0 +1,35 @@
+import { withCustomRules } from '../../readiness/custom-rules.ts';
+import { InputError } from '../input/mistake.ts';
+import { exitCode } from './exit-code.ts';
+import { idleRuleNotices } from './idle-rules.ts';
+import { readObjects } from './objects.ts';
+import { reportOn, type Row } from './report.ts';
+import { readRules } from './rules-file.ts';
+import { formatTable } from './table.ts';
+
+export interface ExplainOptions {
+  output: 'table' | 'json';
+  rules?: string;
+}
+
+/** Prints each object's verdict, and returns the exit code. Throws `InputError`. */
+export async function explain(paths: readonly string[], options: ExplainOptions): Promise<number> {
+  if (options.rules === '-' && paths.includes('-')) {
+    const message = 'standard input can hold the rules or the objects, but not both';
+    throw new InputError([{ file: '--rules', message }]);
+  }
+  const custom = options.rules === undefined ? [] : await readRules(options.rules);
+  const objects = await readObjects(paths);
+  for (const notice of idleRuleNotices(custom, objects)) process.stderr.write(`notice: ${notice}\n`);
+  const report = reportOn(objects, withCustomRules(custom.map(({ value }) => value)).rules);
+  if (options.output === 'json') process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+  else if (report.outcome === 'empty') process.stderr.write('There are no objects to judge.\n');
+  else process.stdout.write(formatTable([headings, ...report.objects.map(toCells)]));
+  return exitCode[report.outcome];
+}
+
+const headings = ['NAMESPACE', 'NAME', 'READY', 'SERVING', 'REASON', 'MESSAGE'];
+
+function toCells({ namespace, kind, name, ready, serving, reason, message }: Row): string[] {
+  return [namespace ?? '-', `${kind}/${name}`, ready, serving ?? '-', reason, message];
+}

@@ -1,0 +1,50 @@
+import { type Finding, worstFirst } from '../../conditions/finding.ts';
+import { bounded } from '../../conditions/message.ts';
+import type { ConditionStatus } from '../../kube/condition.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { assess, type Rules } from '../../readiness/assessment.ts';
+import { sortBy } from '../../util/collections.ts';
+
+/** One object's verdict. Scripts read these fields, so each is always there. */
+export interface Row extends Finding {
+  apiVersion: string;
+  kind: string;
+  namespace: string | null;
+  name: string;
+  ready: ConditionStatus;
+  serving: ConditionStatus | null;
+  stalled: boolean;
+}
+
+export interface Report {
+  outcome: 'ready' | 'notReady' | 'unknown' | 'stalled' | 'empty';
+  objects: Row[];
+}
+
+export function reportOn(objects: readonly KubeObject[], rules: Rules): Report {
+  const rows = objects.map((object) => toRow(object, rules));
+  const byName = sortBy(rows, ({ namespace, kind, name }) => [namespace ?? '', kind, name]);
+  return { outcome: outcomeOf(rows), objects: worstFirst(byName) };
+}
+
+function toRow(object: KubeObject, rules: Rules): Row {
+  const { ready, serving, stalled, reason, message } = assess(object, { rules });
+  return {
+    apiVersion: object.apiVersion,
+    kind: object.kind,
+    namespace: object.metadata.namespace === '' ? null : (object.metadata.namespace ?? null),
+    name: object.metadata.name ?? '',
+    ready,
+    serving: serving ?? null,
+    stalled,
+    reason,
+    message: bounded(message),
+  };
+}
+
+function outcomeOf(rows: readonly Row[]): Report['outcome'] {
+  if (rows.length === 0) return 'empty';
+  if (rows.some(({ stalled }) => stalled)) return 'stalled';
+  if (rows.some(({ ready }) => ready === 'False')) return 'notReady';
+  return rows.every(({ ready }) => ready === 'True') ? 'ready' : 'unknown';
+}

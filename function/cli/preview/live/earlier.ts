@@ -1,0 +1,48 @@
+import { annotation } from '../../../api/labels.ts';
+import type { KubeObject } from '../../../kube/object.ts';
+import { healthOf } from '../../../rollout/health.ts';
+import { revisionOn } from '../../../rollout/replica.ts';
+import { readState } from '../../../rollout/state.ts';
+import { at, fieldsAt, listAt, stringAt } from '../../../util/fields.ts';
+import type { Dump } from './dump.ts';
+
+/** Its old pods still answer while new ones come up. */
+export function isChangingInPlace(replica: KubeObject): boolean {
+  const { down, moving } = healthOf(replica);
+  return (
+    !down && moving === 'RollingOut' && listAt(replica.spec, 'engines').some((each) => at(each, 'strategy'))
+  );
+}
+
+function withUnknownImage(template: unknown): unknown {
+  const containers = listAt(template, 'spec', 'containers').map((each) => ({
+    ...fieldsAt(each),
+    image: 'unknown',
+  }));
+  return { ...fieldsAt(template), spec: { ...fieldsAt(template, 'spec'), containers } };
+}
+
+/** The replica as it was before the change that it is in. Its old pods are taken to run the stable template. */
+export function beforeChange(dump: Dump, deployment: KubeObject, replica: KubeObject): KubeObject {
+  const configMap = dump.stateOf(deployment);
+  const stored = (configMap && readState(configMap))?.stable;
+  const stable = stored?.revision === revisionOn(replica) ? undefined : stored;
+  const engines = listAt(replica.spec, 'engines').map((engine) => {
+    if (!at(engine, 'strategy')) return engine;
+    const old = stable?.template?.spec.engines.find(({ name }) => name === stringAt(engine, 'name'));
+    const members = listAt(engine, 'members').map((member, position) => ({
+      ...fieldsAt(member),
+      template: old?.members[position]?.template ?? withUnknownImage(at(member, 'template')),
+    }));
+    return { ...fieldsAt(engine), members };
+  });
+  const annotations = {
+    ...replica.metadata.annotations,
+    [annotation.revision]: stable?.revision ?? 'unknown',
+  };
+  return {
+    ...replica,
+    metadata: { ...replica.metadata, annotations },
+    spec: { ...fieldsAt(replica.spec), engines },
+  };
+}

@@ -1,0 +1,84 @@
+import { Resource, type RunFunctionResponse } from '@crossplane-org/function-sdk-typescript';
+import { label } from '../../../api/labels.ts';
+import { modelCache } from '../../../api/model-cache.ts';
+import { modelDeployment } from '../../../api/model-deployment.ts';
+import { modelEndpoint } from '../../../api/model-endpoint.ts';
+import { held } from '../../../composition/hold.ts';
+import { type KubeObject, toKubeObject } from '../../../kube/object.ts';
+import { runFunction } from '../../../pipeline/run-function.ts';
+import { endpointKey, replicaKey, type Slot } from '../../../rollout/replica.ts';
+import { stateKey } from '../../../rollout/state.ts';
+import { weightsOf } from '../../../rollout/weights.ts';
+import type { Run } from '../../../simulator/control-plane/function-runner.ts';
+import { fieldsAt, numberAt, stringAt } from '../../../util/fields.ts';
+import { clusterOf } from '../rollouts/pods.ts';
+import type { Dump } from './dump.ts';
+import { beforeChange, isChangingInPlace } from './earlier.ts';
+
+/** Replicas that are changing in place are replayed twice, so that they have their old pods too. */
+type Moment = 'beforeChanges' | 'asDumped';
+
+/** A simulated cache holds only its current weights. */
+export function runsOldWeights(dump: Dump, replica: KubeObject): boolean {
+  const name = stringAt(replica.spec, 'modelCacheRef', 'name');
+  if (name === undefined) return false;
+  const cache = dump.get(modelCache.kind, name, replica.metadata.namespace);
+  const current = stringAt(cache, 'status', 'weights');
+  return !cache || (current !== undefined && (weightsOf(replica) ?? current) !== current);
+}
+
+/** The replica as it was composed, mounting the simulated cache's claim, or nothing if that has other weights. */
+export function asComposed(dump: Dump, replica: KubeObject): KubeObject {
+  const name = stringAt(replica.spec, 'modelCacheRef', 'name');
+  const modelCacheRef = name === undefined || runsOldWeights(dump, replica) ? undefined : { name };
+  return { ...held(replica), spec: { ...fieldsAt(held(replica), 'spec'), modelCacheRef } };
+}
+
+function slotOf(replica: KubeObject): Slot {
+  const { name = '', labels } = replica.metadata;
+  return { name, cluster: clusterOf(replica), index: Number(labels?.[label.replicaIndex] ?? 0) };
+}
+
+/** Endpoints are the function's own, since simulated clusters have other addresses, but with the weights that they had. */
+function childrenOf(
+  dump: Dump,
+  deployment: KubeObject,
+  response: RunFunctionResponse,
+  moment: Moment,
+): Map<string, KubeObject> {
+  const children = new Map<string, KubeObject>();
+  for (const replica of dump.replicasOf(deployment)) {
+    const slot = slotOf(replica);
+    const current = asComposed(dump, replica);
+    const isEarly = moment === 'beforeChanges' && isChangingInPlace(replica);
+    children.set(replicaKey(slot), isEarly ? beforeChange(dump, deployment, current) : current);
+    const composed = response.desired?.resources[endpointKey(slot)]?.resource;
+    if (!composed) continue;
+    const dumped = dump.get(modelEndpoint.kind, slot.name, replica.metadata.namespace);
+    const weight = numberAt(dumped ?? composed, 'spec', 'weight');
+    children.set(endpointKey(slot), {
+      ...toKubeObject(composed),
+      spec: { ...fieldsAt(composed, 'spec'), weight },
+    });
+  }
+  const state = dump.stateOf(deployment);
+  if (state) children.set(stateKey, held(state));
+  return children;
+}
+
+/** The function, except that a deployment composes the replicas and rollout state that it had in the dump. */
+export function replaying(dump: Dump, moment: Moment): Run {
+  return (request, now) => {
+    const response = runFunction(request, now);
+    const { kind, metadata } = toKubeObject(request.observed?.composite?.resource);
+    const deployment = kind === modelDeployment.kind && dump.get(kind, metadata.name, metadata.namespace);
+    if (!deployment) return response;
+    const resources = Object.fromEntries(
+      Array.from(childrenOf(dump, deployment, response, moment), ([key, resource]) => [
+        key,
+        Resource.fromPartial({ resource }),
+      ]),
+    );
+    return { ...response, desired: { composite: response.desired?.composite, resources } };
+  };
+}

@@ -1,0 +1,106 @@
+import { servedKind } from '../../../api/kinds.ts';
+import { type Condition, conditionOf } from '../../../kube/condition.ts';
+import { isTerminating, type KubeObject, toKubeObject } from '../../../kube/object.ts';
+import { judge } from '../../../readiness/rules.ts';
+import { fieldsAt } from '../../../util/fields.ts';
+import { holdsSecret } from './resources.ts';
+
+/** One resource at a glance. */
+export interface Summary {
+  title: string;
+  /** True, False or Unknown; a dash for a kind that has no such notion. */
+  serving: string;
+  ready: string;
+  reason: string;
+  /** What is wrong or under way. */
+  messages: string[];
+  /** Its own status was judged, so it is more than a supporting resource. */
+  judged?: true;
+}
+
+export const notApplicable = '-';
+
+export function titleOf({ kind, metadata }: KubeObject): string {
+  return `${kind}/${metadata.name ?? ''}`;
+}
+
+export function summarize(object: KubeObject): Summary {
+  const types = servedKind(object)?.conditionTypes;
+  const summary = types ? summarizeComposite(object, types) : summarizeComposed(object);
+  return isTerminating(object) ? { ...summary, reason: 'Deleting', messages: [] } : summary;
+}
+
+function statusOf(object: KubeObject, type: string): string {
+  return conditionOf(object, type)?.status ?? 'Unknown';
+}
+
+/** The conditions that have news when they are True. */
+const activities = ['Stalled', 'Progressing'];
+
+function summarizeComposite(object: KubeObject, types: readonly string[]): Summary {
+  const present = (wanted: readonly string[]): Condition[] =>
+    wanted.flatMap((type) => conditionOf(object, type) ?? []);
+  const health = present(['Synced', ...types.filter((type) => !activities.includes(type))]);
+  const troubles = health.filter(({ status }) => status !== 'True');
+  const active = present(activities).filter(({ status }) => status === 'True');
+  // A healthy deployment is summed up by its replicas, not by the last stage of its rollout.
+  const calm = health.findLast(({ type }) => type.endsWith('Ready')) ?? health.at(-1);
+  const headlines = [...troubles.slice(0, 1), ...active.slice(0, 1)];
+  const servingType = types.find((type) => type.endsWith('Serving'));
+  return {
+    title: titleOf(object),
+    serving: servingType ? statusOf(object, servingType) : notApplicable,
+    ready: statusOf(object, 'Ready'),
+    reason: [...new Set((headlines.length > 0 ? headlines : [calm]).map((each) => each?.reason))].join(', '),
+    messages: withoutRepeats([...troubles, ...active.slice(0, 1)].map(({ message }) => message)),
+  };
+}
+
+const neverServing = ['Job', 'PersistentVolumeClaim'];
+
+/** An Object is shown as the resource that it manages on a workload cluster. */
+function summarizeComposed(object: KubeObject): Summary {
+  const wanted = fieldsAt(object, 'spec', 'forProvider', 'manifest');
+  if (!wanted) {
+    const ready = conditionOf(object, 'Ready')?.status ?? notApplicable;
+    return { title: titleOf(object), serving: notApplicable, ready, reason: '', messages: [] };
+  }
+  const summary = {
+    title: titleOf(toKubeObject(wanted)),
+    serving: notApplicable,
+    ready: statusOf(object, 'Ready'),
+  };
+  const synced = conditionOf(object, 'Synced');
+  if (synced?.status === 'False') {
+    // What the Object last read from its cluster is no longer evidence.
+    return {
+      ...summary,
+      ready: 'Unknown',
+      reason: synced.reason,
+      messages: holdsSecret(object) ? [] : [synced.message],
+    };
+  }
+  const observed = fieldsAt(object, 'status', 'atProvider', 'manifest');
+  const isSupporting = fieldsAt(object, 'spec', 'readiness')?.policy === 'SuccessfulCreate';
+  const verdict = observed && !isSupporting ? judge(toKubeObject(observed)) : undefined;
+  if (!verdict) return { ...summary, reason: '', messages: [] };
+  return {
+    ...summary,
+    judged: true,
+    serving: neverServing.includes(toKubeObject(wanted).kind)
+      ? notApplicable
+      : verdict.serving
+        ? 'True'
+        : 'False',
+    ready: verdict.phase === 'ready' ? 'True' : 'False',
+    reason: verdict.reason ?? verdict.phase.replace(/^./, (initial) => initial.toUpperCase()),
+    messages: withoutRepeats([verdict.message]),
+  };
+}
+
+function withoutRepeats(messages: readonly string[]): string[] {
+  const distinct = [...new Set(messages)].filter(Boolean);
+  return distinct.filter(
+    (message) => !distinct.some((other) => other !== message && other.includes(message)),
+  );
+}

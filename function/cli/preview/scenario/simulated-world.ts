@@ -1,0 +1,83 @@
+import { kinds, servedKind } from '../../../api/kinds.ts';
+import type { KubeObject } from '../../../kube/object.ts';
+import { isChosen, isWholeImage } from '../../../simulator/cluster/pods.ts';
+import { createSimulator } from '../../../simulator/simulator.ts';
+import { keepsStatus } from '../../input/manifests.ts';
+import { createRecorder, type Recorder } from '../rollouts/recorder.ts';
+import type { Snapshot, World } from './world.ts';
+
+export interface SimulatedWorld extends World {
+  composedBy: (composite: KubeObject) => Iterable<KubeObject>;
+  /** Records each deployment's rollouts from now on. */
+  record(): Recorder;
+}
+
+/** The simulator is synchronous, but a world reports a refusal by rejecting. */
+function promised<Args extends unknown[], Result>(
+  call: (...args: Args) => Result,
+): (...args: Args) => Promise<Result> {
+  return (...args) =>
+    new Promise((resolve) => {
+      resolve(call(...args));
+    });
+}
+
+export function createSimulatedWorld(loadSeconds?: number): SimulatedWorld {
+  let recorder: Recorder | undefined;
+  const listeners = new Set<(snapshot: Snapshot) => void>();
+  const simulator = createSimulator({
+    podStartSeconds: loadSeconds,
+    onInstant: () => recorder?.look(),
+    onChange() {
+      for (const listener of listeners) listener(snapshot());
+    },
+  });
+  const snapshot = (): Snapshot => ({
+    now: simulator.now,
+    composites: kinds.flatMap(({ kind }) => simulator.list(kind)).filter(servedKind),
+  });
+  return {
+    record: () => (recorder = createRecorder(simulator)),
+    snapshot: promised(snapshot),
+    watch(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    list: promised((kind) => simulator.list(kind)),
+    apply: promised((object) => {
+      simulator.apply(object);
+      // The simulator leaves a composite that came with a status alone, until it is applied without one.
+      if (object.status && !keepsStatus(object)) simulator.apply({ ...object, status: undefined });
+    }),
+    patch: promised((target, patch) => {
+      simulator.patch(target, patch);
+    }),
+    delete: promised((target) => {
+      simulator.delete(target);
+    }),
+    breakPods: promised((name, choice) => {
+      const cluster = simulator.cluster(name);
+      // Otherwise a scenario would pass without its fault.
+      if (!isWholeImage(choice) && !cluster.pods().some((pod) => isChosen(pod, pod.namespace, choice)))
+        throw new Error(`no pod on ${name} matches`);
+      cluster.breakPods(choice);
+    }),
+    healPods: promised((name) => {
+      simulator.cluster(name).healPods();
+    }),
+    setReachable: promised((name, reachable) => {
+      simulator.cluster(name).setReachable(reachable);
+    }),
+    rejectUpdates: promised((name, rejection) => {
+      simulator.cluster(name).rejectUpdates(rejection);
+    }),
+    wait: promised((seconds) => {
+      simulator.advance(seconds);
+    }),
+    settle: promised(() => {
+      simulator.settle();
+    }),
+    composedBy: ({ kind, metadata: { name = '', namespace } }) =>
+      simulator.composed({ kind, name, namespace }).values(),
+  };
+}

@@ -1,0 +1,53 @@
+import { apiGroup } from '../api/labels.ts';
+import { conditionOf } from '../kube/condition.ts';
+import type { KubeObject, Labels } from '../kube/object.ts';
+import { type Fields, fieldsAt, withoutUndefined } from '../util/fields.ts';
+import { perObject } from '../util/memo.ts';
+import type { Call, Composed } from './contract.ts';
+
+/** For kinds whose spec the server adds to, the fields that we set. */
+const ownSpecFields = new Map([
+  ['Object', ['forProvider', 'managementPolicies', 'providerConfigRef', 'readiness', 'watch']],
+  ['Service', ['ports']],
+]);
+
+function pick<T extends Fields | Labels>(
+  fields: T | undefined,
+  keep: (key: string) => boolean,
+): T | undefined {
+  const kept = Object.entries(fields ?? {}).filter(([key]) => keep(key));
+  return kept.length > 0 ? (Object.fromEntries(kept) as T) : undefined;
+}
+
+/** An observed resource as desired state that changes nothing. Echoing a server's field would take it over. */
+export const held = perObject((observed: KubeObject): KubeObject => {
+  const { apiVersion, kind, metadata } = observed;
+  const specFields = ownSpecFields.get(kind);
+  return withoutUndefined({
+    ...pick(observed, (field) => field !== 'status'),
+    apiVersion,
+    kind,
+    metadata: withoutUndefined({
+      name: metadata.name,
+      namespace: metadata.namespace,
+      labels: pick(metadata.labels, (key) => !key.startsWith('crossplane.io/')),
+      annotations: pick(metadata.annotations, (key) => key.startsWith(`${apiGroup}/`)),
+    }),
+    spec: pick(fieldsAt(observed, 'spec'), (field) => specFields?.includes(field) ?? field !== 'crossplane'),
+  });
+});
+
+/** What we composed before: everything observed that no earlier step claims. */
+export function ownObserved(call: Call): Map<string, KubeObject> {
+  return new Map([...call.observed].filter(([key]) => !call.foreignKeys.has(key)));
+}
+
+/** Keeps everything that exists as it is. */
+export function holdAll(call: Call): Map<string, Composed> {
+  return new Map(
+    [...ownObserved(call)].map(([key, observed]) => [
+      key,
+      { resource: held(observed), ready: conditionOf(observed, 'Ready')?.status === 'True' },
+    ]),
+  );
+}

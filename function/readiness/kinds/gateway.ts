@@ -1,0 +1,47 @@
+import { conditionOf } from '../../kube/condition.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { listAt, stringAt } from '../../util/fields.ts';
+import {
+  asPartial,
+  noUnmetConditionQuery,
+  toVerdict,
+  unmetCondition,
+  worstOf,
+} from '../gateway-conditions.ts';
+import { unreported } from '../generation.ts';
+import { anyOf, every, isFilled, someCondition, statusQuery } from '../query.ts';
+import type { Rule, Verdict } from '../verdict.ts';
+
+const ownConditions = ['Accepted', 'Programmed'];
+const listenerConditions = [...ownConditions, 'ResolvedRefs'];
+
+function judge(object: KubeObject): Verdict {
+  const programmed = conditionOf(object, 'Programmed');
+  // The CRD's defaults always supply Programmed. On a hand-typed Gateway an address stands in for it.
+  const serving = programmed ? programmed.status === 'True' : listAt(object.status, 'addresses').length > 0;
+  const own = unmetCondition(object, object.status, ownConditions, 'its controller');
+  if (own || !serving) return toVerdict(serving, own ?? unreported);
+
+  // A programmed Gateway can hide a bad listener.
+  const listeners = listAt(object.status, 'listeners').map((listener) => {
+    const name = `listener ${stringAt(listener, 'name') ?? 'without a name'}`;
+    return asPartial(unmetCondition(object, listener, listenerConditions, name));
+  });
+  return toVerdict(serving, worstOf(listeners));
+}
+
+export const gateway: Rule = {
+  group: 'gateway.networking.k8s.io',
+  kind: 'Gateway',
+  role: 'server',
+  query: statusQuery(
+    anyOf(someCondition('object.status', ['Programmed']), isFilled('object.status.addresses')),
+    noUnmetConditionQuery('object.status', ownConditions),
+    every('object.status.listeners', 'l', noUnmetConditionQuery('l', listenerConditions)),
+  ),
+  judge,
+};
+
+export function addressOf(object: KubeObject | undefined): string | undefined {
+  return stringAt(listAt(object?.status, 'addresses')[0], 'value');
+}

@@ -1,0 +1,89 @@
+import { conditionOf } from '../../kube/condition.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { listAt, numberAt, stringAt } from '../../util/fields.ts';
+import { lagsQuery, outdated, statusLags } from '../generation.ts';
+import { allOf, anyOf, someCondition, statusIs, statusQuery, valueOr } from '../query.ts';
+import type { Rule, Verdict } from '../verdict.ts';
+
+/** Reasons to wait that only a new spec can end. */
+const hopelessReasons = ['InvalidImageName', 'ErrImageNeverPull'];
+
+function isLongRunning(spec: unknown): boolean {
+  return (stringAt(spec, 'restartPolicy') ?? 'Always') === 'Always';
+}
+
+function containersOf({ status }: KubeObject): unknown[] {
+  return [...listAt(status, 'initContainerStatuses'), ...listAt(status, 'containerStatuses')];
+}
+
+function describeFailure(pod: KubeObject): string {
+  const exits = containersOf(pod).flatMap((container) => {
+    const code = numberAt(container, 'state', 'terminated', 'exitCode');
+    const reason = stringAt(container, 'state', 'terminated', 'reason');
+    const name = stringAt(container, 'name') ?? '';
+    return code ? [`container ${name} exited with ${code}${reason ? ` (${reason})` : ''}`] : [];
+  });
+  return stringAt(pod.status, 'message') || (exits[0] ?? 'it has failed');
+}
+
+/** Without the kubelet's message, which holds a back-off time that keeps changing. */
+function waitingContainer(pod: KubeObject): { name: string; reason: string } | undefined {
+  return containersOf(pod)
+    .map((container) => ({
+      name: stringAt(container, 'name') ?? '',
+      reason: stringAt(container, 'state', 'waiting', 'reason') ?? '',
+    }))
+    .find(({ reason }) => reason !== '' && reason !== 'PodInitializing');
+}
+
+function whyNotReady(pod: KubeObject): Omit<Verdict, 'serving'> {
+  const scheduled = conditionOf(pod, 'PodScheduled');
+  if (scheduled?.status === 'False') {
+    const why = scheduled.message || scheduled.reason;
+    return { phase: 'starting', message: `it is not scheduled${why && `: ${why}`}` };
+  }
+  const hasCrashed = containersOf(pod).some((container) => (numberAt(container, 'restartCount') ?? 0) > 0);
+  const phase = hasCrashed && isLongRunning(pod.spec) ? 'degraded' : 'starting';
+  const waiting = waitingContainer(pod);
+  if (!waiting)
+    return { phase, message: isLongRunning(pod.spec) ? 'it is not ready' : 'it has not finished' };
+  const { name, reason } = waiting;
+  const message = `container ${name} is waiting: ${reason}`;
+  return hopelessReasons.includes(reason) ? { phase: 'failed', reason, message } : { phase, message };
+}
+
+function judge(pod: KubeObject): Verdict {
+  const phase = stringAt(pod.status, 'phase');
+  // Before the generation, since nothing reports on a pod that has ended.
+  if (phase === 'Succeeded') return { phase: 'ready', serving: false, message: '' };
+  if (phase === 'Failed') {
+    const reason = stringAt(pod.status, 'reason');
+    return { phase: 'failed', serving: false, ...(reason && { reason }), message: describeFailure(pod) };
+  }
+  const serving =
+    isLongRunning(pod.spec) && phase === 'Running' && conditionOf(pod, 'Ready')?.status === 'True';
+  // Older kubelets write no observedGeneration, so its absence can't count against the pod.
+  if (statusLags(pod)) return { serving, ...outdated };
+  return serving ? { phase: 'ready', serving, message: '' } : { serving, ...whyNotReady(pod) };
+}
+
+const phaseQuery = valueOr('object.status.phase', '""');
+
+export const pod: Rule = {
+  group: '',
+  kind: 'Pod',
+  role: 'server',
+  roleFor: (spec) => (isLongRunning(spec) ? 'server' : 'run'),
+  query: statusQuery(
+    anyOf(
+      `${phaseQuery} == "Succeeded"`,
+      allOf(
+        `${phaseQuery} == "Running"`,
+        `${valueOr('object.spec.restartPolicy', '"Always"')} == "Always"`,
+        someCondition('object.status', ['Ready'], statusIs('True')),
+        `!${lagsQuery('object.status')}`,
+      ),
+    ),
+  ),
+  judge,
+};

@@ -1,0 +1,50 @@
+import type { GatewayReference } from '../api/gateway-reference.ts';
+import type { KubeObject, ObjectMeta } from '../kube/object.ts';
+import type { Fields } from '../util/fields.ts';
+
+export const gatewayApiVersion = 'gateway.networking.k8s.io/v1';
+
+/** Gateway API's limit for one rule. */
+export const maxBackends = 16;
+
+/** The `filters` of a rule or backend that replace the matched prefix and the Host header, where given. */
+export function rewriting(prefix: string | undefined, hostname?: string): Fields {
+  if (!prefix && !hostname) return {};
+  const path = prefix && { type: 'ReplacePrefixMatch', replacePrefixMatch: prefix };
+  return {
+    filters: [{ type: 'URLRewrite', urlRewrite: { ...(hostname && { hostname }), ...(path && { path }) } }],
+  };
+}
+
+/** A route of one rule, for everything under a path prefix. */
+export function httpRoute(
+  metadata: ObjectMeta,
+  gateway: GatewayReference,
+  prefix: string,
+  rule: Fields,
+): KubeObject {
+  return {
+    apiVersion: gatewayApiVersion,
+    kind: 'HTTPRoute',
+    metadata,
+    spec: {
+      parentRefs: [gateway],
+      rules: [{ matches: [{ path: { type: 'PathPrefix', value: prefix } }], ...rule }],
+    },
+  };
+}
+
+/** A route on a workload cluster, which hands requests to engines without the prefix. */
+export function engineRoute(
+  metadata: ObjectMeta,
+  gateway: GatewayReference,
+  prefix: string,
+  backendRefs: readonly Fields[],
+): KubeObject {
+  // A streamed answer can outlast any timeout.
+  return httpRoute(metadata, gateway, prefix, {
+    ...rewriting('/'),
+    backendRefs,
+    timeouts: { request: '0s' },
+  });
+}

@@ -1,0 +1,78 @@
+import { fitName, serviceName, subdomain } from '../kube/names.ts';
+import type { KubeObject } from '../kube/object.ts';
+import type { Fields } from '../util/fields.ts';
+import { servingPort } from '../workloads/engine-flags.ts';
+import { keys } from '../workloads/keys.ts';
+import { routePrefix, servingLabels } from '../workloads/names.ts';
+import { keptName, type KeyedManifest, remoteNamespace, type Replica } from '../workloads/replica.ts';
+import { engineRoute } from './http-route.ts';
+import { pickerManifests, pickerPort, pickerServiceName, poolGroup } from './picker.ts';
+
+interface Backend {
+  reference: Fields;
+  manifests: KeyedManifest[];
+}
+
+/** How a route on its cluster refers to a replica's serving pods. */
+export function backendReference(
+  replica: string,
+  backend: Replica['cluster']['routing']['backend'],
+): Fields & { name: string } {
+  return backend === 'Service'
+    ? { name: fitName(`${replica}-model`, serviceName), port: servingPort }
+    : { group: poolGroup, kind: 'InferencePool', name: fitName(`${replica}-pool`, subdomain) };
+}
+
+function poolBackend(replica: Replica, namespace: string): Backend {
+  const kind = 'InferencePool';
+  const reference = backendReference(replica.name, kind);
+  const name = keptName(replica, keys.pool, kind, reference.name);
+  const pool = {
+    apiVersion: `${poolGroup}/v1`,
+    kind,
+    metadata: { name, namespace },
+    spec: {
+      selector: { matchLabels: servingLabels(replica.name) },
+      targetPorts: [{ number: servingPort }],
+      endpointPickerRef: {
+        name: pickerServiceName(replica),
+        port: { number: pickerPort },
+        failureMode: 'FailOpen',
+      },
+    },
+  };
+  return {
+    reference: { ...reference, name },
+    manifests: [[keys.pool, pool], ...pickerManifests(replica, pool.metadata)],
+  };
+}
+
+function serviceBackend(replica: Replica, namespace: string): Backend {
+  const kind = 'Service';
+  const reference = backendReference(replica.name, kind);
+  const name = keptName(replica, keys.service, kind, reference.name);
+  const service = {
+    apiVersion: 'v1',
+    kind,
+    metadata: { name, namespace },
+    spec: {
+      selector: servingLabels(replica.name),
+      ports: [{ name: 'http', port: servingPort, targetPort: servingPort }],
+    },
+  };
+  return { reference: { ...reference, name }, manifests: [[keys.service, service]] };
+}
+
+function route(replica: Replica, namespace: string, backend: Backend): KubeObject {
+  const name = keptName(replica, keys.route, 'HTTPRoute', fitName(replica.name, subdomain));
+  const prefix = routePrefix(replica.namespace, replica.name);
+  return engineRoute({ name, namespace }, replica.cluster.routing.gateway, prefix, [backend.reference]);
+}
+
+/** The route from the cluster's Gateway, and what stands between it and the serving pods. */
+export function routingManifests(replica: Replica): KeyedManifest[] {
+  const namespace = remoteNamespace(replica);
+  const backendOf = replica.cluster.routing.backend === 'Service' ? serviceBackend : poolBackend;
+  const backend = backendOf(replica, namespace);
+  return [[keys.route, route(replica, namespace, backend)], ...backend.manifests];
+}

@@ -1,0 +1,94 @@
+import type { Device } from '../../api/inference-class.ts';
+import type { GpuPool, InferenceClusterSpec } from '../../api/inference-cluster.ts';
+import { servedKind } from '../../api/kinds.ts';
+import { listAt, numberAt, stringAt } from '../../util/fields.ts';
+import type { EventLoop } from '../event-loop.ts';
+import { controllerOf, type Store, type Stored } from '../store.ts';
+import { type ClusterSettings, WorkloadCluster } from './workload-cluster.ts';
+
+type RemoteWatcher = (cluster: WorkloadCluster, object: Stored) => void;
+
+/** The clusters that InferenceClusters describe. Hardware outlives its description, so none ever goes. */
+export class Fleet {
+  readonly #store: Store;
+  readonly #loop: EventLoop;
+  readonly #settings: ClusterSettings;
+  readonly #clusters = new Map<string, WorkloadCluster>();
+  /** Crossplane keeps a provider config for as long as an Object uses it, so these stay too. */
+  readonly #byProviderConfig = new Map<string, WorkloadCluster>();
+  readonly #watchers: RemoteWatcher[] = [];
+
+  constructor(store: Store, loop: EventLoop, settings: ClusterSettings) {
+    this.#store = store;
+    this.#loop = loop;
+    this.#settings = settings;
+    store.watch((object, change) => {
+      if (change === 'written') this.#learn(object);
+    });
+  }
+
+  get(name: string): WorkloadCluster | undefined {
+    return this.#clusters.get(name);
+  }
+
+  all(): WorkloadCluster[] {
+    return [...this.#clusters.values()];
+  }
+
+  behind(providerConfig: string): WorkloadCluster | undefined {
+    return this.#byProviderConfig.get(providerConfig);
+  }
+
+  watch(watcher: RemoteWatcher): void {
+    this.#watchers.push(watcher);
+  }
+
+  #learn(object: Stored): void {
+    if (object.kind === 'ClusterProviderConfig') {
+      const cluster = this.get(controllerOf(object)?.name ?? '');
+      if (cluster) this.#byProviderConfig.set(object.metadata.name, cluster);
+    } else if (object.kind === 'InferenceCluster' && servedKind(object)) {
+      this.#build(object);
+    } else if (object.kind === 'InferenceClass') {
+      for (const described of this.#store.list('InferenceCluster').filter(servedKind)) this.#build(described);
+    }
+  }
+
+  #build(described: Stored): void {
+    const cluster = this.get(described.metadata.name) ?? this.#add(described.metadata.name);
+    const providerConfig = stringAt(described, 'status', 'providerConfigRef', 'name');
+    if (providerConfig !== undefined) this.#byProviderConfig.set(providerConfig, cluster);
+    const { routing } = described.spec as InferenceClusterSpec;
+    cluster.describe({
+      pools: this.#poolsOf(described),
+      gateway: routing.gateway,
+      address: stringAt(described, 'status', 'gateway', 'address'),
+    });
+  }
+
+  #add(name: string): WorkloadCluster {
+    const cluster = new WorkloadCluster(name, this.#clusters.size, this.#loop, this.#settings);
+    this.#clusters.set(name, cluster);
+    cluster.store.watch((object) => {
+      for (const watcher of this.#watchers) watcher(cluster, object);
+    });
+    return cluster;
+  }
+
+  /** From the spec and the classes. A pinned status may describe pools whose classes were never given. */
+  #poolsOf(described: Stored): GpuPool[] {
+    const pools = new Map<string, GpuPool>();
+    for (const pool of listAt(described, 'status', 'gpuPools')) {
+      const name = stringAt(pool, 'name') ?? '';
+      const devices = listAt(pool, 'devices') as Device[];
+      pools.set(name, { name, nodes: numberAt(pool, 'nodes') ?? 0, devices });
+    }
+    const { nodePools = [] } = described.spec as InferenceClusterSpec;
+    for (const { name, className, nodeCount, maxNodeCount } of nodePools) {
+      const nodeClass = this.#store.get({ kind: 'InferenceClass', name: className });
+      const devices = listAt(nodeClass, 'spec', 'devices') as Device[];
+      if (nodeClass) pools.set(name, { name, nodes: maxNodeCount ?? nodeCount, devices });
+    }
+    return [...pools.values()];
+  }
+}

@@ -1,0 +1,277 @@
+import { label } from '../../api/labels.ts';
+import { type Labels, matchesLabels } from '../../kube/object.ts';
+import { sortBy } from '../../util/collections.ts';
+import { listAt, stringAt } from '../../util/fields.ts';
+import type { EventLoop } from '../event-loop.ts';
+import { type Ref, refOf, type Store, type Stored } from '../store.ts';
+import { type Binding, claimedDevices, type Devices, Nodes } from './nodes.ts';
+import { claimNamesOf, Volumes } from './volumes.ts';
+
+type Outcome = 'Succeeded' | 'Failed';
+
+/** A pod at one moment. */
+export interface Pod {
+  name: string;
+  namespace: string;
+  uid: string;
+  labels: Labels;
+  /** The first container's. */
+  image: string;
+  /** Absent while the pod is Pending. */
+  node?: string;
+  /** Never true of a terminating pod, nor of a leader whose workers are not all running. */
+  ready: boolean;
+  terminating: boolean;
+  /** It won't be ready until it is healed. */
+  broken: boolean;
+  /** How a Job's pod ended. */
+  outcome?: Outcome;
+  spec: unknown;
+  /** The Deployment, LeaderWorkerSet, PodCliqueSet or Job. */
+  owner: Ref;
+}
+
+export interface PodFilter {
+  uid?: string;
+  labels?: Labels;
+  image?: string;
+  namespace?: string;
+  count?: number;
+}
+
+export interface PodTemplate {
+  name: string;
+  labels: Labels;
+  spec: unknown;
+}
+
+/** One instance of a workload: a lone pod, or a leader followed by its workers. */
+export interface Copy {
+  readonly owner: Stored;
+  readonly revision: string;
+  /** Where a controller keeps it among its siblings. */
+  readonly slot: string;
+  /** Whether its pods bind all at once or not at all. */
+  readonly gangScheduled: boolean;
+  readonly pods: readonly PodState[];
+  ready: boolean;
+  /** When its pods are gone. Set once they are terminating. */
+  goneAt?: number;
+  outcome?: Outcome;
+}
+
+interface PodState extends PodTemplate {
+  uid: string;
+  image: string;
+  broken: boolean;
+  /** Fixed when its claim templates are first found, as a pod's ResourceClaims are. */
+  devices?: Devices;
+  binding?: Binding;
+  runningAt?: number;
+}
+
+const terminationSeconds = 2;
+const jobSeconds = 5;
+
+function isJob({ owner }: Copy): boolean {
+  return owner.kind === 'Job';
+}
+
+/** Such a filter also covers the pods that are yet to be created. */
+export function isWholeImage(filter: PodFilter): filter is { image: string } {
+  const { image, labels, namespace, count } = filter;
+  return image !== undefined && labels === undefined && namespace === undefined && count === undefined;
+}
+
+export function isChosen(
+  pod: Pick<Pod, 'uid' | 'labels' | 'image'>,
+  podNamespace: string | undefined,
+  { uid, labels = {}, image, namespace }: PodFilter,
+): boolean {
+  return (
+    (uid === undefined || pod.uid === uid) &&
+    (!namespace || podNamespace === namespace) &&
+    (!image || pod.image === image) &&
+    matchesLabels(pod.labels, labels)
+  );
+}
+
+/** The scheduler and the kubelets of one cluster. */
+export class Pods {
+  readonly nodes = new Nodes();
+  readonly volumes: Volumes;
+  /** While true, no Job's pod finishes. */
+  jobsHeld = false;
+  startSeconds: number;
+  readonly #store: Store;
+  readonly #loop: EventLoop;
+  readonly #onChange: (owner: Stored) => void;
+  readonly #copies = new Set<Copy>();
+  readonly #brokenImages = new Set<string>();
+
+  constructor(store: Store, loop: EventLoop, startSeconds: number, onChange: (owner: Stored) => void) {
+    this.volumes = new Volumes(store);
+    this.#store = store;
+    this.#loop = loop;
+    this.startSeconds = startSeconds;
+    this.#onChange = onChange;
+  }
+
+  list(): Pod[] {
+    return [...this.#copies].flatMap((copy) =>
+      copy.pods.map((pod, rank) => ({
+        name: pod.name,
+        namespace: copy.owner.metadata.namespace ?? '',
+        uid: pod.uid,
+        labels: pod.labels,
+        image: pod.image,
+        node: pod.binding?.node,
+        ready: rank === 0 ? copy.ready : copy.goneAt === undefined && this.#isRunning(pod),
+        terminating: copy.goneAt !== undefined,
+        broken: pod.broken,
+        outcome: copy.outcome,
+        spec: pod.spec,
+        owner: refOf(copy.owner),
+      })),
+    );
+  }
+
+  /** The owner's copies, oldest first, terminating ones included. */
+  copiesOf(owner: Stored): Copy[] {
+    return [...this.#copies].filter((copy) => copy.owner.metadata.uid === owner.metadata.uid);
+  }
+
+  create(copy: Pick<Copy, 'owner' | 'revision' | 'slot' | 'gangScheduled'>, templates: PodTemplate[]): void {
+    const pods = templates.map((template) => {
+      const image = stringAt(listAt(template.spec, 'containers')[0], 'image') ?? '';
+      return { ...template, uid: this.#store.newUid(), image, broken: this.#brokenImages.has(image) };
+    });
+    this.#copies.add({ ...copy, pods, ready: false });
+    this.#changed(copy.owner);
+  }
+
+  terminate(copy: Copy): void {
+    if (copy.goneAt !== undefined) return;
+    const bound = copy.pods.some(({ binding }) => binding);
+    copy.ready = false;
+    copy.goneAt = this.#loop.now + (bound ? terminationSeconds * 1000 : 0);
+    this.#changed(copy.owner);
+  }
+
+  break(filter: PodFilter): void {
+    if (isWholeImage(filter)) this.#brokenImages.add(filter.image);
+    const matching = [...this.#copies]
+      .filter(({ goneAt }) => goneAt === undefined)
+      .flatMap(({ owner, pods }) =>
+        pods.filter((pod) => !pod.broken && isChosen(pod, owner.metadata.namespace, filter)),
+      );
+    for (const pod of sortBy(matching, (pod) => [!this.#isRunning(pod)]).slice(0, filter.count))
+      pod.broken = true;
+    this.#updateReadiness();
+  }
+
+  /** Broken pods start over, and so take as long to be ready as new ones. */
+  heal(): void {
+    this.#brokenImages.clear();
+    for (const copy of this.#copies) {
+      for (const pod of copy.pods) {
+        if (pod.broken && pod.binding) this.#start(copy, pod);
+        pod.broken = false;
+      }
+    }
+  }
+
+  /** Removes, binds and readies what it can. Returns when time alone will next change something. */
+  step(): number {
+    const { now } = this.#loop;
+    for (const copy of this.#copies) if ((copy.goneAt ?? Infinity) <= now) this.#remove(copy);
+    this.volumes.sync((claim) => this.isMounted(claim));
+    let next = Infinity;
+    for (const copy of this.#copies) {
+      if (copy.goneAt === undefined && !copy.ready) this.#schedule(copy);
+      if (isJob(copy)) this.#finish(copy);
+      for (const pod of copy.pods) {
+        const time = copy.goneAt ?? (pod.broken && !isJob(copy) ? undefined : pod.runningAt);
+        if (time === undefined || time <= now) continue;
+        next = Math.min(next, time);
+        this.#loop.noteActivity(`Pod ${pod.name}`, time);
+      }
+    }
+    this.#updateReadiness();
+    return next;
+  }
+
+  /** Even a finished pod protects its claims, once it has been scheduled. */
+  isMounted({ metadata: { name, namespace } }: Stored): boolean {
+    return [...this.#copies].some(
+      ({ owner, pods }) =>
+        owner.metadata.namespace === namespace &&
+        pods.some(({ binding, spec }) => binding && claimNamesOf(spec).includes(name)),
+    );
+  }
+
+  /** A Job's pod ends at the time when any other would be ready. */
+  #finish(copy: Copy): void {
+    const isDue = copy.pods.every(({ runningAt = Infinity }) => runningAt <= this.#loop.now);
+    if (!isDue || this.jobsHeld || copy.outcome || copy.goneAt !== undefined) return;
+    copy.outcome = copy.pods.some(({ broken }) => broken) ? 'Failed' : 'Succeeded';
+    this.#changed(copy.owner);
+  }
+
+  #remove(copy: Copy): void {
+    for (const { binding } of copy.pods) binding?.release();
+    this.#copies.delete(copy);
+    this.#changed(copy.owner);
+  }
+
+  #schedule(copy: Copy): void {
+    const pending = copy.pods.filter(({ binding }) => !binding);
+    const bindings = pending.map((pod) => {
+      if (!this.volumes.provide(pod.spec, copy.owner.metadata.namespace)) return undefined;
+      pod.devices ??= this.#claimsOf(pod, copy.owner.metadata.namespace);
+      return pod.devices && this.nodes.bind(stringAt(pod.spec, 'nodeSelector', label.pool), pod.devices);
+    });
+    if (copy.gangScheduled && bindings.includes(undefined)) {
+      for (const binding of bindings) binding?.release();
+      return;
+    }
+    for (const [position, pod] of pending.entries()) {
+      pod.binding = bindings[position];
+      if (!pod.binding) continue;
+      this.#start(copy, pod);
+      this.#changed(copy.owner);
+    }
+  }
+
+  #claimsOf(pod: PodState, namespace: string | undefined): Devices | undefined {
+    const templates = listAt(pod.spec, 'resourceClaims').map((claim) => {
+      const name = stringAt(claim, 'resourceClaimTemplateName') ?? '';
+      return this.#store.get({ kind: 'ResourceClaimTemplate', name, namespace });
+    });
+    return templates.includes(undefined) ? undefined : claimedDevices(templates);
+  }
+
+  #start(copy: Copy, pod: PodState): void {
+    pod.runningAt = this.#loop.now + (isJob(copy) ? jobSeconds : this.startSeconds) * 1000;
+  }
+
+  #isRunning({ broken, runningAt = Infinity }: PodState): boolean {
+    return !broken && runningAt <= this.#loop.now;
+  }
+
+  #updateReadiness(): void {
+    for (const copy of this.#copies) {
+      const ready =
+        copy.goneAt === undefined && !copy.outcome && copy.pods.every((pod) => this.#isRunning(pod));
+      if (ready === copy.ready) continue;
+      copy.ready = ready;
+      this.#changed(copy.owner);
+    }
+  }
+
+  #changed(owner: Stored): void {
+    this.#loop.noteActivity(`the pods of ${owner.kind} ${owner.metadata.name}`);
+    this.#loop.dataPlaneVersion++;
+    this.#onChange(owner);
+  }
+}

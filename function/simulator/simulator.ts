@@ -1,0 +1,202 @@
+import { type KubeObject, toKubeObject } from '../kube/object.ts';
+import { runFunction } from '../pipeline/run-function.ts';
+import { sortBy } from '../util/collections.ts';
+import { type Fields, fieldsAt } from '../util/fields.ts';
+import { admit, inItsNamespace, namespaceFor } from './admission.ts';
+import { ApiError } from './api-error.ts';
+import { Fleet } from './cluster/fleet.ts';
+import type { LeaderWorkerSetVersion } from './cluster/leader-worker-set.ts';
+import type { SimulatedCluster } from './cluster/workload-cluster.ts';
+import { observeComposed } from './control-plane/composed.ts';
+import {
+  CompositeController,
+  type Interruption,
+  type RecordedEvent,
+} from './control-plane/composite-controller.ts';
+import type { Exchange, Run } from './control-plane/function-runner.ts';
+import { GarbageCollector } from './control-plane/garbage-collector.ts';
+import { ControlPlaneGateway, type SimulatedGateway } from './control-plane/gateway.ts';
+import { isProviderObject, pollSeconds, Provider } from './control-plane/provider.ts';
+import { EventLoop } from './event-loop.ts';
+import { mergePatch, share } from './json.ts';
+import { describeRef, type Ref, Store, type Stored } from './store.ts';
+import { traffic } from './traffic.ts';
+
+export { ApiError };
+export type { Ref, SimulatedCluster };
+
+export interface SimulatorOptions {
+  /** The composition function. By default, the real one. */
+  run?: Run;
+  /** Milliseconds since the epoch. */
+  startTime?: number;
+  /** How long a pod takes from being bound to being ready. */
+  podStartSeconds?: number;
+  leaderWorkerSetVersion?: LeaderWorkerSetVersion;
+  /** Answers a composite's last requirements before it asks again. Crossplane doesn't, but it halves the calls. */
+  prefetch?: boolean;
+  /** Called after every reconcile and every step of a cluster. */
+  onChange?: (simulator: Simulator) => void;
+  /** Called when all that is due has run, before the clock moves on. It must change nothing. */
+  onInstant?: () => void;
+}
+
+/**
+ * A control plane with Crossplane and provider-kubernetes, and a workload cluster for each InferenceCluster.
+ * Only `settle` and `advance` run anything. A namespaced ref defaults to the namespace `default`.
+ * Objects come back frozen, and keep their identity for as long as they don't change.
+ */
+export interface Simulator {
+  /** Milliseconds since the epoch. */
+  readonly now: number;
+  readonly events: readonly RecordedEvent[];
+  /** While this stays the same, so do every cluster's pods and all traffic. */
+  readonly dataPlaneVersion: number;
+  /** When anything last changed, or when a pod that is starting will. */
+  readonly lastChange: number;
+  /** The Gateway that ModelServices attach to by default. */
+  readonly gateway: SimulatedGateway;
+  /**
+   * Like `kubectl apply`: throws an ApiError at the first object that is refused.
+   * A composite that comes with a status keeps it, and isn't reconciled until it is applied without one.
+   */
+  apply(...objects: unknown[]): void;
+  /** A JSON merge patch, which may reach status too. Throws an ApiError if it is refused. */
+  patch(ref: Ref, patch: Fields): void;
+  /** Like `kubectl delete`: throws an ApiError if the object is missing or in use. */
+  delete(ref: Ref): void;
+  /**
+   * Runs until no pod is starting and nothing has changed for a full round of TTLs and polls.
+   * It doesn't wait for deadlines, and throws if things are still changing after hours.
+   */
+  settle(): void;
+  advance(seconds: number): void;
+  /** For that long, reconciles see composed and required resources of this kind as they are now. */
+  staleReads(kind: string, seconds: number): void;
+  /** A reconcile that it cuts short writes no status, and is retried. Crossplane applies in no fixed order. */
+  interruptWrites(interruption: Interruption | undefined): void;
+  get(ref: Ref): KubeObject | undefined;
+  /** Sorted by kind, namespace and name. */
+  list(kind?: string): KubeObject[];
+  /** What a composite would observe now, by composition resource name. */
+  composed(ref: Ref): ReadonlyMap<string, KubeObject>;
+  /** The last call for this composite whose response was final. */
+  lastExchange(ref: Ref): Exchange | undefined;
+  /** Throws unless an InferenceCluster of this name has been applied. */
+  cluster(name: string): SimulatedCluster;
+  /**
+   * Where requests to a ModelService's URL end up, whatever any status says: the share of each replica,
+   * of each outside endpoint, and of `error`. Shares add up to 1, and none is 0.
+   */
+  traffic(service: Omit<Ref, 'kind'>): Map<string, number>;
+}
+
+const defaultStartTime = Date.UTC(2026, 0, 1);
+const maxSettleHours = 6;
+
+export function createSimulator(options: SimulatorOptions = {}): Simulator {
+  const { podStartSeconds = 10, leaderWorkerSetVersion = 'v0.8.0' } = options;
+  const loop = new EventLoop(options.startTime ?? defaultStartTime, () => options.onChange?.(simulator));
+  loop.afterInstant = options.onInstant;
+  const store = new Store('control plane', loop);
+  const fleet = new Fleet(store, loop, { podStartSeconds, leaderWorkerSetVersion });
+  const collector = new GarbageCollector(store, loop, isProviderObject);
+  new Provider(store, loop, fleet);
+  const gateway = new ControlPlaneGateway(store, loop);
+  const composites = new CompositeController(store, loop, collector, options.run ?? runFunction);
+  composites.prefetch = options.prefetch ?? false;
+
+  const find = (ref: Ref): Stored | undefined =>
+    store.get({ ...ref, namespace: namespaceFor(ref.kind, ref.namespace) });
+
+  function existing(ref: Ref): Stored {
+    const object = find(ref);
+    if (!object) throw new ApiError(404, `${describeRef(ref)} not found`);
+    return object;
+  }
+
+  function apply(object: KubeObject): void {
+    if (!object.apiVersion || !object.kind)
+      throw new ApiError(400, 'an object needs an apiVersion and a kind');
+    const stored = store.apply(inItsNamespace(object), 'kubectl', admit);
+    if (Object.keys(fieldsAt(object, 'status') ?? {}).length > 0) {
+      composites.pinned.add(stored.metadata.uid);
+      store.writeStatus(stored, object.status);
+    } else if (composites.pinned.delete(stored.metadata.uid)) {
+      composites.enqueue(stored);
+    }
+  }
+
+  const simulator: Simulator = {
+    get now() {
+      return loop.now;
+    },
+    get dataPlaneVersion() {
+      return loop.dataPlaneVersion;
+    },
+    get lastChange() {
+      return loop.activity.time;
+    },
+    events: composites.events,
+    gateway,
+    apply(...objects) {
+      for (const object of objects) apply(toKubeObject(object));
+    },
+    patch(ref, patch) {
+      const live = existing(ref);
+      const { apiVersion, kind, metadata } = live;
+      const patched = toKubeObject(share(live, mergePatch(live, patch)));
+      const identity = { name: metadata.name, namespace: metadata.namespace };
+      store.write(
+        admit({ ...patched, apiVersion, kind, metadata: { ...patched.metadata, ...identity } }, live),
+      );
+    },
+    delete(ref) {
+      collector.delete(existing(ref), 'Background');
+    },
+    settle() {
+      const start = loop.now;
+      for (;;) {
+        const quietSeconds = Math.max(pollSeconds, composites.longestTtlSeconds);
+        const end = Math.max(start, loop.activity.time) + quietSeconds * 1000;
+        if (loop.now >= end) return;
+        if (loop.now - start > maxSettleHours * 3_600_000) {
+          throw new Error(
+            `not settled after ${maxSettleHours} hours: the last change was to ${loop.activity.subject}`,
+          );
+        }
+        loop.runUntil(end);
+      }
+    },
+    advance(seconds) {
+      if (!Number.isFinite(seconds) || seconds < 0)
+        throw new RangeError(`cannot advance by ${seconds} seconds`);
+      loop.runUntil(loop.now + seconds * 1000);
+    },
+    staleReads(kind, seconds) {
+      composites.cache.freeze(kind, seconds);
+    },
+    interruptWrites(interruption) {
+      composites.interruption = interruption;
+    },
+    get: find,
+    list: (kind) =>
+      sortBy(store.list(kind), (object) => [
+        object.kind,
+        object.metadata.namespace ?? '',
+        object.metadata.name,
+      ]),
+    composed(ref) {
+      const composite = find(ref);
+      return new Map(sortBy(composite ? observeComposed(store, composite) : [], ([key]) => [key]));
+    },
+    lastExchange: (ref) => composites.exchanges.get(find(ref)?.metadata.uid ?? ''),
+    cluster(name) {
+      const cluster = fleet.get(name);
+      if (!cluster) throw new Error(`there is no InferenceCluster named "${name}"`);
+      return cluster;
+    },
+    traffic: ({ name, namespace = 'default' }) => traffic(gateway, fleet.all(), `/${namespace}/${name}`),
+  };
+  return simulator;
+}

@@ -1,0 +1,124 @@
+/** The data plane: follows one request through every choice that the Gateways could make for it. */
+import { label } from '../api/labels.ts';
+import { type Labels, matchesLabels } from '../kube/object.ts';
+import { sortBy, sum } from '../util/collections.ts';
+import { at, fieldsAt, listAt, numberAt, stringAt } from '../util/fields.ts';
+import { type AcceptedRoutes, type GatewaySettings, target } from './cluster/gateway.ts';
+import type { WorkloadCluster } from './cluster/workload-cluster.ts';
+import { controllerOf, type Store, type Stored } from './store.ts';
+
+interface Proxy {
+  readonly store: Store;
+  readonly gateway: Readonly<GatewaySettings>;
+  readonly acceptedRoutes: AcceptedRoutes;
+}
+
+type Shares = (readonly [destination: string, share: number])[];
+
+/** Takes a request from a backend onwards. */
+type Deliver = (backend: Stored, path: string, port: number | undefined) => Shares;
+
+const failure: Shares = [['error', 1]];
+const enginePath = '/v1/chat/completions';
+const gatewayPort = 80;
+
+function withoutTrailingSlash(path: string): string {
+  return path.replace(/\/$/, '');
+}
+
+function split<T>(
+  choices: readonly T[],
+  weightOf: (choice: T) => number,
+  follow: (choice: T) => Shares,
+): Shares {
+  const taken = choices.filter((choice) => weightOf(choice) > 0);
+  const total = sum(taken.map(weightOf));
+  if (total === 0) return failure;
+  return taken.flatMap((choice) =>
+    follow(choice).map(([destination, share]) => [destination, (share * weightOf(choice)) / total] as const),
+  );
+}
+
+function longestMatch(
+  proxy: Proxy,
+  path: string,
+): { route: Stored; rule: unknown; prefix: string } | undefined {
+  const matches = [...proxy.acceptedRoutes.values()].flatMap((route) =>
+    listAt(route.spec, 'rules').flatMap((rule) =>
+      listAt(rule, 'matches')
+        .map((match) => withoutTrailingSlash(stringAt(match, 'path', 'value') ?? '/'))
+        .filter((prefix) => path.startsWith(`${prefix}/`))
+        .map((prefix) => ({ route, rule, prefix })),
+    ),
+  );
+  return sortBy(matches, ({ prefix }) => [-prefix.length])[0];
+}
+
+function throughGateway(proxy: Proxy, path: string, deliver: Deliver): Shares {
+  const match = proxy.gateway.state === 'ready' ? longestMatch(proxy, path) : undefined;
+  if (!match) return failure;
+  const { route, rule, prefix } = match;
+  return split(
+    listAt(rule, 'backendRefs'),
+    (reference) => numberAt(reference, 'weight') ?? 1,
+    (reference) => {
+      const backend = proxy.store.get(target(reference, 'Service', route));
+      const replacement = [...listAt(reference, 'filters'), ...listAt(rule, 'filters')]
+        .map((filter) => stringAt(filter, 'urlRewrite', 'path', 'replacePrefixMatch'))
+        .find((value) => value !== undefined);
+      const rewritten = withoutTrailingSlash(replacement ?? prefix) + path.slice(prefix.length);
+      return backend ? deliver(backend, rewritten, numberAt(reference, 'port')) : failure;
+    },
+  );
+}
+
+function toEngine(cluster: WorkloadCluster, backend: Stored, path: string): Shares {
+  const selector = fieldsAt(backend.spec, 'selector', 'matchLabels') ?? fieldsAt(backend.spec, 'selector');
+  const pod = cluster
+    .pods()
+    .find(
+      ({ ready, namespace, labels }) =>
+        ready && namespace === backend.metadata.namespace && matchesLabels(labels, selector as Labels),
+    );
+  const replica = pod?.labels[label.serving];
+  return replica !== undefined && path === enginePath ? [[replica, 1]] : failure;
+}
+
+function addressesOf(store: Store, { metadata }: Stored): { address: unknown; port: unknown }[] {
+  return store
+    .list('EndpointSlice')
+    .filter((slice) => slice.metadata.namespace === metadata.namespace)
+    .filter((slice) => slice.metadata.labels?.['kubernetes.io/service-name'] === metadata.name)
+    .flatMap((slice) =>
+      listAt(slice, 'endpoints').map((endpoint) => ({
+        address: listAt(endpoint, 'addresses')[0],
+        port: at(listAt(slice, 'ports')[0], 'port'),
+      })),
+    );
+}
+
+/** Where requests under a base path end up. An address that is no cluster's is taken to answer. */
+export function traffic(
+  front: Proxy,
+  clusters: readonly WorkloadCluster[],
+  basePath: string,
+): Map<string, number> {
+  const shares = throughGateway(front, basePath + enginePath, (service, path, servicePort) => {
+    if (!listAt(service.spec, 'ports').some((entry) => at(entry, 'port') === servicePort)) return failure;
+    return split(
+      addressesOf(front.store, service),
+      () => 1,
+      ({ address, port }) => {
+        const cluster = clusters.find(({ gateway }) => gateway.address === address);
+        if (!cluster) return [[controllerOf(service)?.name ?? service.metadata.name, 1]];
+        if (port !== gatewayPort) return failure;
+        return throughGateway(cluster, path, (backend, rest) => toEngine(cluster, backend, rest));
+      },
+    );
+  });
+  const totals = new Map<string, number>();
+  for (const [destination, share] of sortBy(shares, ([name]) => [name])) {
+    totals.set(destination, (totals.get(destination) ?? 0) + share);
+  }
+  return totals;
+}

@@ -1,0 +1,25 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { stringify } from 'yaml';
+
+export const examples = join(import.meta.dirname, '../../../examples/preview');
+export const fleet = readFileSync(join(examples, 'fleet.yaml'), 'utf8');
+
+const root = mkdtempSync(join(tmpdir(), 'preview-'));
+afterAll(() => rmSync(root, { recursive: true }));
+
+/** A new folder with the given contents, by relative path. */
+export function folderWith(files) {
+  const folder = mkdtempSync(join(root, 'case-'));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** A Scenario whose first step is on line 5. */
+export function scenario(...steps) {
+  return stringify({ apiVersion: 'serving.fn.crossplane.io/v1beta1', kind: 'Scenario', spec: { steps } });
+}
