@@ -36,7 +36,7 @@ interface Flags {
 
 function run(program: string, args: string[]): void {
   const { error, status } = spawnSync(program, args, { stdio: 'inherit' });
-  if (error) throw new Error(`cannot run ${program} (${error.message}): see docs/install.md`);
+  if (error) throw new Error(`cannot run ${program} (${error.message}): see docs/getting-started/install.md`);
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed`);
 }
 

@@ -1,4 +1,4 @@
-# A Prometheus rule file. See docs/monitoring.md.
+# A Prometheus rule file. See docs/guides/monitoring.md.
 # No alert has the reason as a label: a change of reason would make it a new alert, and restart its `for`.
 groups:
 - name: model-serving

@@ -1,4 +1,4 @@
-# Tells the CLI to call a server that you started, so nothing is pulled. See docs/render.md.
+# Tells the CLI to call a server that you started, so nothing is pulled. See docs/guides/render.md.
 apiVersion: pkg.crossplane.io/v1beta1
 kind: Function
 metadata:

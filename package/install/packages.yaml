@@ -1,4 +1,4 @@
-# Fill in REGISTRY and VERSION with envsubst: see docs/install.md.
+# Fill in REGISTRY and VERSION with envsubst: see docs/getting-started/install.md.
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:

@@ -1,4 +1,4 @@
-// `npm run bench`: see docs/performance.md.
+// `npm run bench`: see docs/reference/performance.md.
 import { cpus } from 'node:os';
 import { cleanUp, connect, start } from '../server/server-process.js';
 import { measureCompanions, measureDeployments, measureStatusStep } from './cost.js';

@@ -46,14 +46,16 @@ test('the role grants just what kube-state-metrics is told to read', () => {
 });
 
 test('the page lists the alerts as they are', () => {
-  const listed = rowsIn(section(read('docs/monitoring.md'), 'Alerts')).filter((row) => row.length === 4);
+  const listed = rowsIn(section(read('docs/guides/monitoring.md'), 'Alerts')).filter(
+    (row) => row.length === 4,
+  );
   expect(listed.map((row) => row.slice(0, 3))).toEqual(
     rules.filter(({ alert }) => alert).map((rule) => [`\`${rule.alert}\``, rule.labels.severity, rule.for]),
   );
 });
 
 describe("the server's page lists", () => {
-  const page = read('docs/server.md');
+  const page = read('docs/reference/server.md');
 
   test.each(kinds.map(({ kind }) => kind))('the reasons that hold a %s', (kind) => {
     const rows = rowsIn(section(page, 'Holds')).filter(([name]) => name === kind || name === 'All seven');

@@ -2,7 +2,7 @@ import { reasons } from '../../function/conditions/reasons.ts';
 import { reconcile } from '../support/reconcile.js';
 import { codeIn, conditionTypesOf, read, rowsIn, sourceOf } from './pages.js';
 
-const [ours] = read('docs/troubleshooting.md').split("## Crossplane's own reasons");
+const [ours] = read('docs/guides/troubleshooting.md').split("## Crossplane's own reasons");
 const rows = rowsIn(ours).map(([reason, where, ...advice]) => ({ reason: codeIn(reason)[0], where, advice }));
 
 test('has one row for each reason that a response can carry, and no other', () => {

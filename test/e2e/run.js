@@ -1,4 +1,4 @@
-// `npm run test:e2e`: see "The real stack" in docs/testing.md.
+// `npm run test:e2e`: see docs/contributing/real-stack.md.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';

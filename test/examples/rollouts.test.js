@@ -27,12 +27,12 @@ test('the README shows what the bad image really prints', () => {
 });
 
 test('the manual shows what an edit to a fleet really prints', () => {
-  const { command, output } = demonstration('docs/preview.md', 'new-image.yaml');
+  const { command, output } = demonstration('docs/guides/preview.md', 'new-image.yaml');
   expect(run(command)).toMatchObject({ status: 0, stdout: output, stderr: '' });
 });
 
 test('JSON has the timeline and the verdict, and the exit code tells of the abort', () => {
-  const { command } = demonstration('docs/preview.md', 'new-image.yaml');
+  const { command } = demonstration('docs/guides/preview.md', 'new-image.yaml');
   const { status, stdout } = run(`${command.trim()} --never-starts -o json`);
   const { rollouts, verdict } = JSON.parse(stdout);
   const [{ revisions, frames }] = rollouts;
@@ -49,7 +49,7 @@ test('JSON has the timeline and the verdict, and the exit code tells of the abor
   });
 });
 
-test.each(['README.md', 'docs/preview.md'])(
+test.each(['README.md', 'docs/guides/preview.md'])(
   '%s takes a fleet with the command that the real stack tests',
   (page) => {
     expect(read(page).replaceAll(/\\\n +/g, '')).toContain(`${dumpCommand} > fleet.yaml`);

@@ -2,7 +2,7 @@ const own = 'device.attributes["gpu.example.com"]';
 const digits = '[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]';
 const nestedLoops = [...'abcdefg'].reduce((body, name) => `${digits}.exists(${name}, ${body})`, 'true');
 
-/** The differences that docs/selectors.md lists, with our outcome and then Kubernetes'. */
+/** The differences that docs/reference/selectors.md lists, with our outcome and then Kubernetes'. */
 export const differences = [
   ['isURL("https://example.com")', 'refused', 'true'],
   ['isIP("192.0.2.1")', 'refused', 'true'],

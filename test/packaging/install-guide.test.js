@@ -10,7 +10,7 @@ import { startApiServer } from './api-server.js';
 import { documentsIn, installTimeout, root, run } from './programs.js';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
-const guide = read('docs/install.md');
+const guide = read('docs/getting-started/install.md');
 const blocks = (language) =>
   [...guide.matchAll(/^```(\w+)\n(.*?)^```/gms)].filter((m) => m[1] === language).map((m) => m[2]);
 const [gateway, workloadCluster, fleet, chat] = blocks('yaml');

@@ -1,5 +1,5 @@
 /**
- * Each difference from Modelplane that docs/modelplane.md lists, as an edit that removes it from one side.
+ * Each difference from Modelplane that docs/reference/modelplane.md lists, as an edit that removes it from one side.
  * Whatever still differs afterwards is a fault.
  */
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 export function recording(...parts) {
   const folder = process.env.RECORDINGS_DIR;
   if (!folder || !existsSync(folder)) {
-    throw new Error('Set RECORDINGS_DIR to the folder of recordings: see docs/testing.md');
+    throw new Error('Set RECORDINGS_DIR to the folder of recordings: see docs/contributing/testing.md');
   }
   return join(folder, ...parts);
 }

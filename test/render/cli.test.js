@@ -11,12 +11,12 @@ const programs = { crossplane: await tool('crossplane'), 'crossplane-core': awai
 
 const oldCli = await tool('crossplane-v1');
 
-const page = readFileSync(join(root, 'docs/render.md'), 'utf8');
+const page = readFileSync(join(root, 'docs/guides/render.md'), 'utf8');
 const blocks = Array.from(page.matchAll(/```sh\n(.*?)\n```/gs), ([, block]) => block);
 
 function documented(text) {
   const block = blocks.find((candidate) => candidate.includes(text));
-  if (!block) throw new Error(`docs/render.md has no command with "${text}"`);
+  if (!block) throw new Error(`docs/guides/render.md has no command with "${text}"`);
   return block;
 }
 

@@ -1,4 +1,4 @@
-/** The five promises of docs/architecture.md. */
+/** The five promises of docs/contributing/architecture.md. */
 import { Severity, Status } from '@crossplane-org/function-sdk-typescript';
 import { runFunction } from '../../function/pipeline/run-function.ts';
 import { sameJson } from '../../function/util/digest.ts';

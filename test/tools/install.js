@@ -124,7 +124,7 @@ async function run(command, args, cwd) {
     return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
   } catch (error) {
     if (error.code !== 'ENOENT') throw error;
-    throw new Error(`${command} is not on PATH. See docs/testing.md.`, { cause: error });
+    throw new Error(`${command} is not on PATH. See docs/contributing/testing.md.`, { cause: error });
   }
 }
 

@@ -6,7 +6,7 @@ import { parseAllDocuments } from 'yaml';
 export function crdFolder(...parts) {
   const folder = process.env.CRD_DIR;
   if (!folder || !existsSync(folder))
-    throw new Error('Set CRD_DIR to the folder of CRDs: see docs/testing.md');
+    throw new Error('Set CRD_DIR to the folder of CRDs: see docs/contributing/real-stack.md');
   return join(folder, ...parts);
 }
 
