@@ -4,7 +4,7 @@ kind: Provider
 metadata:
   name: provider-kubernetes
 spec:
-  package: xpkg.crossplane.io/crossplane-contrib/provider-kubernetes:v1.2.1
+  package: xpkg.crossplane.io/crossplane-contrib/provider-kubernetes:v1.4.1
   runtimeConfigRef:
     name: provider-kubernetes
 ---
