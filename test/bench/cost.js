@@ -22,7 +22,7 @@ function workloads() {
     { name: 'Placing 256', state: toPlace(few.settled, { replicas: 256 }), shows: placed },
     { name: 'Placing, no room', state: toPlace(few.settled, { replicas: 10, gpus: 8 }), shows: noRoom },
     { name: 'Rolling out 10', state: few.rolling, shows: rolling },
-    { name: 'Rolling out 256', state: many.rolling, shows: rolling, isLarge: true },
+    { name: 'Rolling out 256', state: many.rolling, shows: rolling },
   ];
 }
 
@@ -50,10 +50,10 @@ export async function* measureDeployments(client, sizes) {
     const items = [...sample.objects.map(asStored), ...copies].map((resource) => ({ resource }));
     const fleet = encode({ requiredResources: { fleet: { items } } });
     const baseline = { bytes: fleet.length, milliseconds: await sdkTime(fleet) };
-    for (const { name, state, shows, ...traits } of work) {
+    for (const { name, state, shows, isFlat } of work) {
       const { requests, response } = await record(client, state, copies);
       confirm(name, response, shows);
-      yield { name, size, ...traits, baseline, ...(await measure(client, requests)) };
+      yield { name, size, isFlat, baseline, ...(await measure(client, requests)) };
     }
   }
 }

@@ -23,7 +23,7 @@ export async function costliestInput(client) {
 }
 
 /** The milliseconds of each ordinary reconcile, for as long as another client has a queue of costly calls. */
-export async function timesBeside(client, requests, costlyClient, costly) {
+export async function timesBehindQueue(client, requests, costlyClient, costly) {
   let isQueued = true;
   const queue = Promise.all(Array.from({ length: callsAtOnce }, () => send(costlyClient, costly))).finally(
     () => (isQueued = false),

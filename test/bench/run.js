@@ -3,7 +3,7 @@ import { cpus } from 'node:os';
 import { cleanUp, connect, start } from '../server/server-process.js';
 import { measureCompanions, measureDeployments, measureStatusStep } from './cost.js';
 import { idleMemory, memoryOver, peakMemory } from './memory.js';
-import { costliestInput, timesBeside } from './neighbours.js';
+import { costliestInput, timesBehindQueue } from './neighbours.js';
 import { median } from './timing.js';
 
 const sizes = [10, 100, 1000];
@@ -11,16 +11,16 @@ const longRunCalls = 100_000;
 /** How much two measurements of the same thing may differ. */
 const noise = 1.5;
 
-const verdicts = [];
+const targetLines = [];
 function target(description, isMet) {
-  verdicts.push(`${isMet ? 'met   ' : 'MISSED'} ${description}`);
+  targetLines.push(`${isMet ? 'met   ' : 'MISSED'} ${description}`);
   if (!isMet) process.exitCode = 1;
 }
 
 const kibibytes = (bytes) => Math.round(bytes / 1024).toLocaleString('en');
 const ratioOf = ({ milliseconds, baseline }) => milliseconds / baseline.milliseconds;
-const printRow = (first, ...rest) =>
-  console.log(first.padEnd(24) + rest.map((cell) => String(cell).padStart(12)).join(''));
+const printRow = (first, ...cells) =>
+  console.log(first.padEnd(24) + cells.map((cell) => String(cell).padStart(12)).join(''));
 
 async function freshServer() {
   await cleanUp();
@@ -53,11 +53,7 @@ function judgeGrowth([small, medium, large]) {
     return;
   }
   target(`${small.name}: at most the baseline on 1,000 clusters`, ratioOf(large) <= 1);
-  // Crossplane sends its own resources in every call, and those alone outweigh a fleet of 100 clusters.
-  const [limit, allowed] = small.isLarge
-    ? ["the SDK's time for as many bytes", medium.bytes / medium.baseline.bytes]
-    : ['the baseline', 1];
-  target(`${small.name}: at most ${limit} on 100 clusters`, ratioOf(medium) <= allowed);
+  target(`${small.name}: at most the baseline on 100 clusters`, ratioOf(medium) <= 1);
   target(`${small.name}: grows at most linearly`, large.milliseconds <= noise * 10 * medium.milliseconds);
 }
 
@@ -94,7 +90,7 @@ async function memory(reconciles) {
 async function neighbours(requests) {
   const { server, client } = await freshServer();
   const costly = await costliestInput(client);
-  const times = await timesBeside(client, requests, connect(server), costly.bytes);
+  const times = await timesBehindQueue(client, requests, connect(server), costly.bytes);
   console.log(`\nThe costliest input, ${costly.name}: ${costly.milliseconds.toFixed(0)} ms`);
   console.log(
     `A settled reconcile beside a queue of those: median ${median(times).toFixed(0)} ms, longest ${Math.max(...times).toFixed(0)} ms`,
@@ -106,7 +102,7 @@ try {
   const reconciles = await cost();
   await memory(reconciles);
   await neighbours(reconciles[0]);
-  console.log(`\n${verdicts.join('\n')}`);
+  console.log(`\n${targetLines.join('\n')}`);
 } finally {
   await cleanUp();
 }
