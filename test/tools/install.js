@@ -86,7 +86,8 @@ export function pinnedModule(name) {
   return versions === 'oldest' && existsSync(oldest) ? oldest : join(import.meta.dirname, 'go', name);
 }
 
-async function installOnce(name, pins, install) {
+/** Gives a folder in the cache that `install` has filled. It runs again only for other `pins`. */
+export async function installOnce(name, pins, install) {
   const key = createHash('sha256').update(JSON.stringify(pins)).digest('hex').slice(0, 12);
   const folder = join(cache, `${name}-${key}`);
   const marker = join(folder, '.installed');
@@ -118,7 +119,7 @@ async function withLock(path, action) {
   }
 }
 
-async function run(command, args, cwd) {
+export async function run(command, args, cwd) {
   const env = { ...process.env, GOTOOLCHAIN: goToolchain };
   try {
     return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
