@@ -19,6 +19,7 @@ import { ControlPlaneGateway, type SimulatedGateway } from './control-plane/gate
 import { isProviderObject, pollSeconds, Provider } from './control-plane/provider.ts';
 import { EventLoop } from './event-loop.ts';
 import { mergePatch, share } from './json.ts';
+import { restoreSnapshot, type Snapshot } from './snapshot.ts';
 import { describeRef, type Ref, Store, type Stored } from './store.ts';
 import { traffic } from './traffic.ts';
 
@@ -30,6 +31,8 @@ export interface SimulatorOptions {
   run?: Run;
   /** Milliseconds since the epoch. */
   startTime?: number;
+  /** What to start from, in place of an empty control plane. Its time overrides `startTime`. */
+  snapshot?: Snapshot;
   /** How long a pod takes from being bound to being ready. */
   podStartSeconds?: number;
   leaderWorkerSetVersion?: LeaderWorkerSetVersion;
@@ -95,8 +98,9 @@ const defaultStartTime = Date.UTC(2026, 0, 1);
 const maxSettleHours = 6;
 
 export function createSimulator(options: SimulatorOptions = {}): Simulator {
-  const { podStartSeconds = 10, leaderWorkerSetVersion = 'v0.8.0' } = options;
-  const loop = new EventLoop(options.startTime ?? defaultStartTime, () => options.onChange?.(simulator));
+  const { snapshot, podStartSeconds = 10, leaderWorkerSetVersion = 'v0.8.0' } = options;
+  const startTime = snapshot ? Date.parse(snapshot.time) : (options.startTime ?? defaultStartTime);
+  const loop = new EventLoop(startTime, () => options.onChange?.(simulator));
   loop.afterInstant = options.onInstant;
   const store = new Store('control plane', loop);
   const fleet = new Fleet(store, loop, { podStartSeconds, leaderWorkerSetVersion });
@@ -105,6 +109,7 @@ export function createSimulator(options: SimulatorOptions = {}): Simulator {
   const gateway = new ControlPlaneGateway(store, loop);
   const composites = new CompositeController(store, loop, collector, options.run ?? runFunction);
   composites.prefetch = options.prefetch ?? false;
+  if (snapshot) restoreSnapshot(snapshot, gateway, fleet);
 
   const find = (ref: Ref): Stored | undefined =>
     store.get({ ...ref, namespace: namespaceFor(ref.kind, ref.namespace) });

@@ -138,6 +138,24 @@ export class Store {
     return stored;
   }
 
+  /** Puts back an object that another store held, with its uid and generation, in place of any of that name. */
+  restore(object: KubeObject): void {
+    // The other store counted its uids from zero, so counting from the time repeats none of them.
+    this.#created = Math.max(this.#created, this.#loop.now);
+    this.#kinds.get(object.kind)?.delete(pathOf(object.metadata));
+    this.write(object);
+  }
+
+  /** Makes `manager` own the fields of `sent` on a restored object, so that they go when it stops sending them. */
+  noteApplied(sent: KubeObject, ref: Ref, manager: string): void {
+    const live = this.get(ref);
+    if (live)
+      entry(this.#lastApplied, live.metadata.uid).set(manager, {
+        sent: share(undefined, sent),
+        result: live,
+      });
+  }
+
   writeStatus(object: Stored, status: unknown): Stored {
     return this.write({ ...object, status });
   }

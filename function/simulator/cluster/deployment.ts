@@ -32,6 +32,8 @@ interface Rollout {
   oldTerminating: boolean;
 }
 
+const revisionAnnotation = 'deployment.kubernetes.io/revision';
+
 const progressMessages = {
   NewReplicaSetCreated: (set: string) => `Created new replica set "${set}"`,
   FoundNewReplicaSet: (set: string) => `Found new replica set "${set}"`,
@@ -118,13 +120,21 @@ function available(holds: boolean): StoredCondition {
   };
 }
 
+/** Empty for a new Deployment. One from a snapshot has pods, and an annotation that counts its revisions. */
+function historySoFar({ metadata }: Stored, copies: readonly Copy[], now: number): History {
+  const running = [...new Set(copies.map(({ revision }) => revision))];
+  const count = Number(metadata.annotations?.[revisionAnnotation] ?? 0);
+  const forgotten = Array.from({ length: count - running.length }, () => '');
+  return { revisions: [...forgotten, ...running], progressedAt: now };
+}
+
 /** The Deployment and ReplicaSet controllers. As with the real ones, status counts the pods before each move. */
 export function createDeploymentController(): Controller {
   const histories = new Map<string, History>();
   return (deployment, context) => {
     const { store, pods, now } = context;
     const { metadata } = deployment;
-    const history = histories.get(metadata.uid) ?? { revisions: [], progressedAt: now };
+    const history = histories.get(metadata.uid) ?? historySoFar(deployment, pods.copiesOf(deployment), now);
     histories.set(metadata.uid, history);
     const rollout = readRollout(deployment, pods.copiesOf(deployment));
     const { wanted, revision, current, old } = rollout;
@@ -138,7 +148,7 @@ export function createDeploymentController(): Controller {
     ];
     const annotations = {
       ...metadata.annotations,
-      'deployment.kubernetes.io/revision': `${history.revisions.length}`,
+      [revisionAnnotation]: `${history.revisions.length}`,
     };
     store.write({
       ...deployment,

@@ -48,13 +48,19 @@ export class Nodes {
     for (const [name, pool] of this.#pools) {
       if (poolName !== undefined && name !== poolName) continue;
       const index = emptiestNode(pool, devices);
-      if (index === undefined) continue;
-      const claims = (pool.nodes[index] ??= new Set());
-      const claim = { devices };
-      claims.add(claim);
-      return { node: `${name}-${index}`, release: () => claims.delete(claim) };
+      if (index !== undefined) return this.bindTo(`${name}-${index}`, devices);
     }
     return undefined;
+  }
+
+  /** Takes the devices on that node, whether or not they are free. A node outside every pool has none to track. */
+  bindTo(node: string, devices: Devices): Binding {
+    const dash = node.lastIndexOf('-');
+    const nodes = this.#pools.get(node.slice(0, dash))?.nodes ?? [];
+    const claims = (nodes[Number(node.slice(dash + 1))] ??= new Set());
+    const claim = { devices };
+    claims.add(claim);
+    return { node, release: () => claims.delete(claim) };
   }
 }
 

@@ -31,6 +31,12 @@ export interface Pod {
   owner: Ref;
 }
 
+/** A pod in a snapshot. */
+export interface SavedPod extends Pod {
+  /** When it was bound to its node, in RFC 3339 form. */
+  startTime?: string;
+}
+
 export interface PodFilter {
   uid?: string;
   labels?: Labels;
@@ -59,6 +65,8 @@ export interface Copy {
   goneAt?: number;
   outcome?: Outcome;
 }
+
+export type CopyIdentity = Pick<Copy, 'owner' | 'revision' | 'slot' | 'gangScheduled'>;
 
 interface PodState extends PodTemplate {
   uid: string;
@@ -141,13 +149,33 @@ export class Pods {
     return [...this.#copies].filter((copy) => copy.owner.metadata.uid === owner.metadata.uid);
   }
 
-  create(copy: Pick<Copy, 'owner' | 'revision' | 'slot' | 'gangScheduled'>, templates: PodTemplate[]): void {
+  create(copy: CopyIdentity, templates: PodTemplate[]): void {
     const pods = templates.map((template) => {
       const image = stringAt(listAt(template.spec, 'containers')[0], 'image') ?? '';
       return { ...template, uid: this.#store.newUid(), image, broken: this.#brokenImages.has(image) };
     });
     this.#copies.add({ ...copy, pods, ready: false });
     this.#changed(copy.owner);
+  }
+
+  /** Puts back one copy's pods on the nodes that they had. One that was starting needs only the time it had left. */
+  restore(identity: CopyIdentity, saved: readonly SavedPod[]): void {
+    const copy = {
+      ...identity,
+      pods: [] as PodState[],
+      ready: saved[0]?.ready ?? false,
+      outcome: saved[0]?.outcome,
+    };
+    for (const { name, namespace, uid, labels, spec, image, broken, node, startTime = '' } of saved) {
+      const pod: PodState = { name, uid, labels, spec, image, broken };
+      copy.pods.push(pod);
+      if (node === undefined) continue;
+      pod.devices = this.#claimsOf(pod, namespace);
+      pod.binding = this.nodes.bindTo(node, pod.devices ?? new Map());
+      this.#start(copy, pod, Date.parse(startTime));
+    }
+    this.#copies.add(copy);
+    if (saved[0]?.terminating) this.terminate(copy);
   }
 
   terminate(copy: Copy): void {
@@ -251,8 +279,8 @@ export class Pods {
     return templates.includes(undefined) ? undefined : claimedDevices(templates);
   }
 
-  #start(copy: Copy, pod: PodState): void {
-    pod.runningAt = this.#loop.now + (isJob(copy) ? jobSeconds : this.startSeconds) * 1000;
+  #start(copy: Copy, pod: PodState, time = this.#loop.now): void {
+    pod.runningAt = time + (isJob(copy) ? jobSeconds : this.startSeconds) * 1000;
   }
 
   #isRunning({ broken, runningAt = Infinity }: PodState): boolean {

@@ -19,7 +19,7 @@ import {
 import { scalingGroupKind, syncPodCliqueSet } from './grove.ts';
 import { syncJob } from './job.ts';
 import { createLeaderWorkerSetController, type LeaderWorkerSetVersion } from './leader-worker-set.ts';
-import { type Pod, type PodFilter, Pods } from './pods.ts';
+import { type CopyIdentity, type Pod, type PodFilter, Pods, type SavedPod } from './pods.ts';
 import { claimKind } from './volumes.ts';
 
 export interface ClusterSettings {
@@ -156,6 +156,10 @@ export class WorkloadCluster implements SimulatedCluster {
 
   pods(): Pod[] {
     return this.#pods.list();
+  }
+
+  restorePods(identity: CopyIdentity, pods: readonly SavedPod[]): void {
+    this.#pods.restore(identity, pods);
   }
 
   objects(kind?: string): KubeObject[] {

@@ -38,12 +38,16 @@ function allows(object: Stored, action: 'Create' | 'Update' | 'Delete'): boolean
   return listAt(object, 'spec', 'managementPolicies').some((policy) => policy === '*' || policy === action);
 }
 
-function manifestOf(object: Stored): KubeObject {
+export function manifestOf(object: Stored): KubeObject {
   const manifest = toKubeObject(at(object, 'spec', 'forProvider', 'manifest'));
   return inItsNamespace({ ...manifest, metadata: { name: object.metadata.name, ...manifest.metadata } });
 }
 
-function configName(object: Stored): string {
+export function fieldManagerOf(object: Stored): string {
+  return `provider-kubernetes/${object.metadata.name}`;
+}
+
+export function configName(object: Stored): string {
   return stringAt(object, 'spec', 'providerConfigRef', 'name') ?? 'default';
 }
 
@@ -56,14 +60,13 @@ function connectionError(object: Stored, cluster: WorkloadCluster | undefined): 
 /** Creates or updates the remote object as far as the management policies allow. */
 function converge(object: Stored, manifest: KubeObject, cluster: WorkloadCluster): Finding {
   const target = refOf(manifest);
-  const manager = `provider-kubernetes/${object.metadata.name}`;
   const before = cluster.store.get(target);
   const creates = !before && allows(object, 'Create');
   if (!creates && !allows(object, 'Update')) {
     if (!before) return { error: 'observe failed: external resource does not exist' };
     return { mirror: before, ready: readinessOf(object, before, true) };
   }
-  const refusal = refusalOf(() => cluster.apply(manifest, manager));
+  const refusal = refusalOf(() => cluster.apply(manifest, fieldManagerOf(object)));
   const mirror = cluster.store.get(target);
   const write = creates ? 'create failed: cannot create object' : 'update failed: cannot apply object';
   // The provider tries a change to an existing object as a dry run first, while it is still observing.
