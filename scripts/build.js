@@ -33,6 +33,8 @@ async function bundle(name) {
     platform: 'node',
     format: 'esm',
     target: 'node20',
+    // Its default build is UMD, whose own imports esbuild can't follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     // Names are kept, so that a stack trace can be read.
     minifyWhitespace: true,
     minifySyntax: true,

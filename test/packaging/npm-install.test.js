@@ -49,9 +49,8 @@ describe.each([
     program = join(cwd, 'node_modules/.bin', name);
   }, installTimeout);
 
-  test('is one small program with no dependencies', () => {
+  test('is one small program', () => {
     const modules = join(cwd, 'node_modules');
-    expect(readdirSync(modules).filter((entry) => !entry.startsWith('.'))).toEqual([name]);
     expect(readdirSync(join(modules, name), { recursive: true }).sort()).toEqual([
       'LICENSE',
       'README.md',
@@ -60,6 +59,19 @@ describe.each([
       'package.json',
     ]);
     expect(statSync(program).size).toBeLessThan(5 * 2 ** 20);
+  });
+
+  test('shows npm the libraries in it, so that audits cover them', async () => {
+    const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+    const tree = JSON.parse(await run('npm', ['ls', '--json', '--depth=1'], { cwd }));
+    expect(Object.keys(tree.dependencies[name].dependencies)).toEqual(Object.keys(dependencies));
+  });
+
+  test('runs with no other file to import', async () => {
+    const alone = join(temporaryDirectory(), 'cli.mjs');
+    cpSync(program, alone, { dereference: true });
+    const args = ['preview', '-o', 'json', join(root, 'examples/preview/fleet.yaml')];
+    expect(JSON.parse(await run(process.execPath, [alone, ...args], { cwd })).kind).toBe('List');
   });
 
   test('carries the licences of the libraries in it', () => {

@@ -1,8 +1,19 @@
-import { Composer, type CST, type ErrorCode, Lexer, Parser, type YAMLError } from 'yaml';
+import {
+  Composer,
+  type CST,
+  type ErrorCode,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  Parser,
+  type YAMLError,
+} from 'yaml';
 import { withoutStackTraces } from '../../util/stack-traces.ts';
 import { limits, tooDeep } from './limits.ts';
 import { checkEach, InputError, type Located, type Path, placesIn } from './mistake.ts';
-import { type Refuse, ValueReader, type Written } from './yaml-values.ts';
+import { expandDocument, type Refuse, startOf } from './yaml-nodes.ts';
+import { kubectlTags } from './yaml-scalars.ts';
 
 const plainWords: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: 'indent with spaces, not tabs',
@@ -13,7 +24,7 @@ const plainWords: Partial<Record<ErrorCode, string>> = {
 
 const leftOpen = /^(Missing closing|Flow \w+ in block collection)/;
 
-/** What copying from a page leaves on a line, which the parser reports as something else. */
+/** Text that is often pasted in by accident. The parser's own message for it would mislead. */
 const pastedText: [RegExp, string][] = [
   [/^\s*```/, 'remove this Markdown code fence'],
   [/^\s*\/[/*]/, 'a comment starts with #'],
@@ -24,10 +35,11 @@ const pastedText: [RegExp, string][] = [
 // eslint-disable-next-line no-control-regex -- these are what YAML forbids
 const controlCharacter = /[\0-\x08\v\f\x0E-\x1F\x7F]/;
 
-/** The documents of a YAML text, less the empty ones. */
-export function parseYaml(original: string, file: string): Located[] {
-  const text = separateJsonObjects(original);
-  const placeAt = placesIn(text, file);
+/** The documents of a file's text from the offset `start` on, without the empty ones. */
+export function parseYaml(fileText: string, file: string, start = 0): Located[] {
+  const text = fileText.slice(start);
+  const placeInFile = placesIn(fileText, file);
+  const placeAt = (offset: number) => placeInFile(start + offset);
   const refuse: Refuse = (offset, message) => {
     throw new InputError([{ ...placeAt(offset), message }]);
   };
@@ -38,48 +50,44 @@ export function parseYaml(original: string, file: string): Located[] {
   if (text.length > limits.yamlCharacters) throw tooMuch(`${limits.yamlCharacters / 1e6} MB`);
   if (hasTooManyTokens(text)) throw tooMuch(`${limits.yamlTokens / 1e6} million tokens`);
 
-  // Every scalar stays text here, and `ValueReader` does the rest.
   const composer = new Composer({
-    schema: 'failsafe',
+    schema: 'yaml-1.1',
+    customTags: kubectlTags,
     resolveKnownTags: false,
     merge: false,
     uniqueKeys: false,
   });
-  const reader = new ValueReader(refuse);
-  // The parser makes an Error for every bad token.
+  const aliasBudget = { characters: limits.aliasGrowth };
+  // The parser makes an Error for every bad token, and their stack traces would take most of the time.
   return withoutStackTraces(() =>
-    checkEach(composer.compose(syntaxOf(text, refuse)), ({ errors, contents }) => {
+    checkEach(composer.compose(syntaxOf(text, refuse)), (document) => {
       // kubectl needs no space between a quote or a bracket and a comment.
-      const error = errors.find(({ message }) => !message.startsWith('Comments must be separated'));
+      const error = document.errors.find(({ message }) => !message.startsWith('Comments must be separated'));
       if (error) refuse(error.pos[0], `not valid YAML or JSON: ${describe(error, text)}`);
-      const root = reader.read(contents);
-      if (root.value === null) return [];
-      return [{ value: root.value, placeOf: (path: Path) => placeAt(offsetOf(root, path)) }];
+      expandDocument(document, aliasBudget, refuse);
+      const value: unknown = document.toJS();
+      if (value === null) return [];
+      return [{ value, placeOf: (path: Path) => placeAt(offsetOf(document.contents, path)) }];
     }),
   );
 }
 
-/** So that a mistake in one of several JSON objects is found on its own line. Line numbers are kept. */
-function separateJsonObjects(text: string): string {
-  return /^\s*\{/.test(text) ? text.replace(/\}(\s*\n)\{/g, '}$1--- {') : text;
-}
-
 /** A token that may open a map or a list costs several times the memory of another. */
 const openers = new Set('{[-?');
-const openerWeight = 5;
+const openerCost = 5;
 
-/** Lexing holds nothing in memory, unlike parsing. */
+/** Counts before parsing, since the lexer holds nothing in memory and the parser holds every token. */
 function hasTooManyTokens(text: string): boolean {
-  if (text.length * openerWeight <= limits.yamlTokens) return false;
+  if (text.length * openerCost <= limits.yamlTokens) return false;
   let count = 0;
   for (const token of new Lexer().lex(text)) {
-    count += openers.has(token) ? openerWeight : 1;
+    count += openers.has(token) ? openerCost : 1;
     if (count > limits.yamlTokens) return true;
   }
   return false;
 }
 
-/** Stops at deep nesting before the composer, which recurses, can meet it. */
+/** Refuses deep nesting while parsing, because the composer recurses and would overflow the stack. */
 function* syntaxOf(text: string, refuse: Refuse): Generator<CST.Token> {
   const parser = new Parser();
   const documentAndScalar = 2;
@@ -95,18 +103,18 @@ function describe({ code, message, pos: [offset] }: YAMLError, text: string): st
   const [line = ''] = text.slice(start, start + 1000).split('\n', 1);
   const pasted = pastedText.find(([pattern]) => pattern.test(line))?.[1];
   if (pasted) return pasted;
+  if (message.startsWith('Unexpected flow-map-start') && line.startsWith('{'))
+    return 'objects with no "---" between them must be strict JSON; check the one before this for a stray comma or comment';
   if (leftOpen.test(message))
     return 'a quote or bracket is still open; close it, or indent its further lines more than its field';
-  // What follows a colon quotes the source, which may be a Secret.
+  // After a colon the library's message quotes the source, which may be a Secret, so that part is cut.
   return plainWords[code] ?? message.replace(/: .*/s, '');
 }
 
-function offsetOf(root: Written, path: Path): number {
-  let written = root;
-  for (const part of path) {
-    const member = written.members?.get(part);
-    if (!member) break;
-    written = member;
-  }
-  return written.offset;
+/** Where a field's name or a list's item starts, or else its nearest ancestor that was written. */
+function offsetOf(node: unknown, [part, ...deeper]: Path, offset = startOf(node)): number {
+  const item = isSeq(node) && typeof part === 'number' ? node.items[part] : undefined;
+  if (item) return offsetOf(item, deeper);
+  const field = isMap(node) && node.items.findLast(({ key }) => isScalar(key) && key.value === part);
+  return field ? offsetOf(field.value, deeper, startOf(field.key)) : offset;
 }

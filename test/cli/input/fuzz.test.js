@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { parseDocuments } from '../../../function/cli/input/documents.ts';
 import { decode } from '../../../function/cli/input/encoding.ts';
-import { parseJson } from '../../../function/cli/input/json.ts';
+import { parseLeadingJson } from '../../../function/cli/input/json.ts';
 import { InputError } from '../../../function/cli/input/mistake.ts';
 import { parseYaml } from '../../../function/cli/input/yaml.ts';
 
@@ -32,8 +32,9 @@ test('the JSON and YAML readers agree on the values in JSON, and on the line of 
   const lines = (documents) =>
     documents.map(({ value, placeOf }) => pathsIn(value).map((path) => placeOf(path).line));
   check(fc.array(object, { maxLength: 3 }), fc.constantFrom('', '  ', '\t'), (objects, indent) => {
-    const json = objects.map((each) => JSON.stringify(each, null, indent)).join('\n');
-    const [quick, general] = [parseJson(json, 'f'), parseYaml(json, 'f')];
+    const sources = objects.map((each) => JSON.stringify(each, null, indent));
+    const quick = parseLeadingJson(sources.join('\n'), 'f').documents;
+    const general = parseYaml(sources.join('\n--- '), 'f');
     expect([asJson(quick), asJson(general)]).toEqual(Array(2).fill(JSON.stringify(objects)));
     expect(lines(quick)).toEqual(lines(general));
   });
@@ -42,18 +43,17 @@ test('the JSON and YAML readers agree on the values in JSON, and on the line of 
 test('reads back YAML in any encoding, with any line ends', () => {
   const encodings = [
     (content) => Buffer.from(content),
-    (content) => Buffer.from(content, 'utf16le'),
-    (content) => Buffer.from(content, 'utf16le').swap16(),
+    (content) => Buffer.from(`\uFEFF${content}`),
+    (content) => Buffer.from(`\uFEFF${content}`, 'utf16le'),
+    (content) => Buffer.from(`\uFEFF${content}`, 'utf16le').swap16(),
   ];
-  const forms = [encodings, ['', '\uFEFF'], ['\n', '\r\n', '\r']].map((choices) =>
-    fc.constantFrom(...choices),
-  );
-  check(object, ...forms, (value, encode, mark, lineEnd) => {
+  const forms = [encodings, ['\n', '\r\n', '\r']].map((choices) => fc.constantFrom(...choices));
+  check(object, ...forms, (value, encode, lineEnd) => {
     const yaml = stringify(
       { value },
       { defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: null, doubleQuotedAsJSON: true },
     );
-    const bytes = encode(mark + yaml.replaceAll('\n', lineEnd));
+    const bytes = encode(yaml.replaceAll('\n', lineEnd));
     expect(asJson(parseDocuments(decode(bytes, 'f'), 'f'))).toBe(JSON.stringify([{ value }]));
   });
 });

@@ -22,7 +22,6 @@ test.each([
   ['joined files, each with a byte order mark', fleet.replaceAll('---\n', '---\n\uFEFF')],
   ['UTF-16LE', Buffer.from(`\uFEFF${fleet}`, 'utf16le')],
   ['UTF-16BE', Buffer.from(`\uFEFF${fleet}`, 'utf16le').swap16()],
-  ['UTF-16 with no mark', Buffer.from(fleet, 'utf16le')],
   ['empty documents', `---\n---\n# nothing\n---\n${fleet}---\n`],
   ['fields with no value', fleet.replaceAll('  nodePools:', '  taints:\n  nodePools:')],
   ['a YAML List', stringify(list)],
@@ -227,6 +226,12 @@ test.each([
     '.',
     'f.yaml:2: is not UTF-8 or UTF-16 text; save the file as UTF-8',
   ],
+  ...[Buffer.from('kind: A', 'utf16le'), Buffer.from('kind: A', 'utf16le').swap16()].map((bytes) => [
+    'UTF-16 with no byte order mark',
+    { 'f.yaml': bytes },
+    '.',
+    'f.yaml:1: has zero bytes, as UTF-16 without a byte order mark does; save the file as UTF-8, or add the mark',
+  ]),
   [
     'two scenarios',
     { 'a.yaml': scenario({}), 'b.yaml': scenario({}) },

@@ -16,6 +16,15 @@ test('places a merged field where it was written', () => {
   expect(['p', 'q', 'absent'].map((field) => document.placeOf(['b', field]).line)).toEqual([2, 5, 3]);
 });
 
+test('reads YAML that follows JSON objects, and keeps its lines', () => {
+  const documents = parseDocuments('{"a": 1}\n{"a": 2} # two\n---\na: 3', 'f.yaml');
+  expect(documents.map(({ value, placeOf }) => [value.a, placeOf(['a']).line])).toEqual([
+    [1, 1],
+    [2, 2],
+    [3, 4],
+  ]);
+});
+
 test('allows one anchor to be used many times', () => {
   expect(read(`a: &a {p: 1}\nb: [${Array(500).fill('*a')}]`)[0].b).toEqual(Array(500).fill({ p: 1 }));
 });
@@ -59,12 +68,22 @@ test.each([
   ],
   ['a merge conflict', 'a: 1\n<<<<<<< HEAD\nb: 2', '2: not valid YAML or JSON: resolve this merge conflict'],
   ['a table', 'NAME   READY\nchat   True', '1: expected the output of kubectl get with -o yaml or -o json'],
-  ['a repeated field in JSON', '{"a": 1,\n"\\u0061": 2}', '2: the field "\\u0061" is given twice'],
+  ['a repeated field in JSON', '{"a": 1,\n"\\u0061": 2}', '2: the field "a" is given twice'],
   ['a huge number in JSON', '{"a":\n1e999}', '2: this number is too large'],
   [
     'JSON that was cut short',
     '{"a":\n [1,\n  2',
     '3: not valid YAML or JSON: a quote or bracket is still open; close it, or indent its further lines more than its field',
+  ],
+  [
+    'a mistake in a later JSON object',
+    '{"a": 1}\n{"a": 2}\n{"a":\n "\\d"}\n{"a": 4}',
+    '4: not valid YAML or JSON: between double quotes, write a backslash as \\\\; or use single quotes',
+  ],
+  [
+    'a stray comma in one of several JSON objects',
+    '{"a": 1}\n{"a": 2,}\n{"a": 3}',
+    '3: not valid YAML or JSON: objects with no "---" between them must be strict JSON; check the one before this for a stray comma or comment',
   ],
   ['a code fence', '```yaml\na: 1', '1: not valid YAML or JSON: remove this Markdown code fence'],
   ['a JavaScript comment', '// note\n{"a": 1}', '1: not valid YAML or JSON: a comment starts with #'],
