@@ -1,10 +1,4 @@
-import {
-  type handleUnaryCall,
-  type sendUnaryData,
-  type Server,
-  type ServerInterceptingCallInterface,
-  status,
-} from '@grpc/grpc-js';
+import { type handleUnaryCall, type sendUnaryData, type Server, status } from '@grpc/grpc-js';
 import type { Logger } from 'pino';
 import type { KubeObject } from '../kube/object.ts';
 import { runFunction } from '../pipeline/run-function.ts';
@@ -97,11 +91,18 @@ function answerCall(
   respond(null, answer);
 }
 
-/** Crossplane sends every team's calls over one connection, so a tenant is a namespace, or a cluster-scoped kind. */
-function createHandler(observers: Observers): handleUnaryCall<Buffer, Buffer> {
+function createHandler(observers: Observers, maxRequestBytes: number): handleUnaryCall<Buffer, Buffer> {
   const queue = new FairQueue();
   return (call, respond) => {
+    if (call.request.length > maxRequestBytes) {
+      const details = `Received message larger than max (${call.request.length} vs ${maxRequestBytes})`;
+      reportFailure(observers, { handler: noHandler }, 'RequestTooLarge', details);
+      respond({ code: failures.RequestTooLarge.code, details });
+      return;
+    }
     const composite = peekComposite(call.request);
+    // Crossplane sends every team's calls over one connection, so tenants are told apart by namespace.
+    // A cluster-scoped kind counts as one tenant.
     queue.add(`${call.getPeer()}/${composite.metadata.namespace ?? composite.kind}`, () => {
       if (call.cancelled) {
         const cause = 'its client cancelled it, or its deadline passed';
@@ -113,25 +114,9 @@ function createHandler(observers: Observers): handleUnaryCall<Buffer, Buffer> {
   };
 }
 
-/**
- * grpc-js refuses an oversized request before any handler runs, and past every interceptor's hooks. So this
- * wraps the method by which the innermost call sends that refusal, perhaps once for each frame that follows.
- */
-export function reportOversizedRequest(observers: Observers, call: ServerInterceptingCallInterface): void {
-  const sendStatus = call.sendStatus.bind(call);
-  let isFirst = true;
-  call.sendStatus = (sent) => {
-    if (isFirst && sent.code === failures.RequestTooLarge.code) {
-      reportFailure(observers, { handler: noHandler }, 'RequestTooLarge', sent.details);
-    }
-    isFirst = false;
-    sendStatus(sent);
-  };
-}
-
 /** The handler takes and gives bytes, because grpc-js would report a codec's failure without logging it. */
-export function addFunctionService(server: Server, observers: Observers): void {
-  const handler = createHandler(observers);
+export function addFunctionService(server: Server, observers: Observers, maxRequestBytes: number): void {
+  const handler = createHandler(observers, maxRequestBytes);
   const unchanged = (bytes: Buffer): Buffer => bytes;
   for (const service of functionServiceNames) {
     server.register(`/${service}/RunFunction`, handler, unchanged, unchanged, 'unary');

@@ -2,12 +2,7 @@ import { promisify } from 'node:util';
 import { Server, type ServerCredentials, ServerInterceptingCall } from '@grpc/grpc-js';
 import { errorMessage } from '../util/error-message.ts';
 import { widenWindow } from './flow-control.ts';
-import {
-  addFunctionService,
-  functionServiceNames,
-  type Observers,
-  reportOversizedRequest,
-} from './function-service.ts';
+import { addFunctionService, functionServiceNames, type Observers } from './function-service.ts';
 import { addHealthService } from './health.ts';
 
 /** Under the 30 seconds that Kubernetes gives a pod by default. */
@@ -40,18 +35,18 @@ async function bind(server: Server, address: string, credentials: ServerCredenti
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { address, credentials, maxRequestBytes, log } = options;
   const server = new Server({
-    'grpc.max_receive_message_length': maxRequestBytes,
+    // grpc-js refuses an oversized request without telling any handler or interceptor. So the handler enforces the
+    // limit, where it can log and count the refusal, and this higher one only bounds what a call can buffer.
+    'grpc.max_receive_message_length': 2 * maxRequestBytes,
     'grpc.enable_channelz': 0,
-    // One interceptor, since both need the innermost call.
     interceptors: [
-      ({ path }, call) => {
+      (_method, call) => {
         widenWindow(call);
-        if (path.endsWith('/RunFunction')) reportOversizedRequest(options, call);
         return new ServerInterceptingCall(call);
       },
     ],
   });
-  addFunctionService(server, options);
+  addFunctionService(server, options, maxRequestBytes);
   const health = addHealthService(server, functionServiceNames);
 
   return {

@@ -93,8 +93,13 @@ describe('with --metrics-address', () => {
     ],
     [
       'a request refused for its size',
-      () => refused(Buffer.alloc(3 * 2 ** 20), status.RESOURCE_EXHAUSTED),
+      () => refused(Buffer.alloc(2 * 2 ** 20), status.RESOURCE_EXHAUSTED),
       { 'calls_total{kind=None,outcome=Failed}': 1, 'errors_total{kind=None,reason=RequestTooLarge}': 1 },
+    ],
+    [
+      'no request of more than twice the limit, which gRPC refuses unread',
+      () => refused(Buffer.alloc(2 * 2 ** 20 + 1), status.RESOURCE_EXHAUSTED),
+      {},
     ],
     ['no health check', () => call(client, health.Check, { service: '' }), {}],
   ])('counts %s', async (_, action, expected) => {
@@ -182,7 +187,7 @@ describe('without it', () => {
     const server = await start(['--insecure', '--debug', '--max-recv-message-size', '1']);
     const client = connect(server);
     await reconcile(client, cluster('east', { className: 'confidential' }));
-    for (const bytes of [Buffer.from([0x12, 0x7f]), Buffer.alloc(3 * 2 ** 20)])
+    for (const bytes of [Buffer.from([0x12, 0x7f]), Buffer.alloc(2 * 2 ** 20)])
       await sendBytes(client, bytes).catch(() => {});
     server.terminate();
 
