@@ -41,8 +41,9 @@ async function readStepInput(path: string): Promise<Located> {
   const candidates = documents.flatMap((document) => [document, ...stepInputsOf(document)]);
   const [input, second] = candidates.filter(({ value }) => at(value, 'kind') === kind);
   if (!input) {
-    const slip = candidates.find(({ value }) => nearMiss(stringAt(value, 'kind') ?? '', [kind]));
-    if (slip) throw errorAt(slip, [{ path: ['kind'], message: `unknown kind; did you mean "${kind}"?` }]);
+    const misspelt = candidates.find(({ value }) => nearMiss(stringAt(value, 'kind') ?? '', [kind]));
+    if (misspelt)
+      throw errorAt(misspelt, [{ path: ['kind'], message: `unknown kind; did you mean "${kind}"?` }]);
     const message = `expected a ${kind} input, or a Composition with a step that has one`;
     throw new InputError([{ file: path === '-' ? '--rules' : path, message }]);
   }
@@ -53,13 +54,11 @@ async function readStepInput(path: string): Promise<Located> {
   return input;
 }
 
-/** The step has rules beyond the schema's. Its message starts with the field at fault. */
+/** The step checks more than the schema does, such as fields that need another field. */
 function checkAsTheStepDoes(input: Located): void {
-  const fields = fieldsAt(input.value) ?? {};
-  const message = readInput(fields).invalid?.message;
-  if (message === undefined) return;
-  const path = Object.keys(fields).filter((field) => message.startsWith(`input.${field}:`));
-  throw new InputError([{ ...input.placeOf(path), message }]);
+  const { problems, invalid } = readInput(fieldsAt(input.value));
+  if (invalid)
+    throw new InputError([{ ...input.placeOf(problems[0]?.path.slice(1) ?? []), message: invalid.message }]);
 }
 
 /** One expression at a time, so that each mistake has its own line. */
