@@ -16,7 +16,7 @@ import type { Condition } from '../kube/condition.ts';
 import { childName, fitName, subdomain } from '../kube/names.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { addressOf } from '../readiness/kinds/gateway.ts';
-import { isReady, type Judgement, judgeObject } from '../readiness/provider-object.ts';
+import { isReady, judgeObject, type ObjectVerdict } from '../readiness/provider-object.ts';
 import { queryFor } from '../readiness/rules.ts';
 import { gatewayApiVersion } from '../routing/http-route.ts';
 import { claimsOfReplica, replicasOn, usageOf } from '../scheduling/claims.ts';
@@ -85,7 +85,7 @@ function resolvePools(
   return { pools, missingClasses: [...missing] };
 }
 
-function unreachable(gateway: Judgement): Finding | undefined {
+function unreachable(gateway: ObjectVerdict): Finding | undefined {
   if (gateway.failure?.cause !== 'unreachable') return undefined;
   return {
     reason: 'ClusterUnreachable',
@@ -93,7 +93,7 @@ function unreachable(gateway: Judgement): Finding | undefined {
   };
 }
 
-function clusterReady(gateway: Judgement, missingClasses: readonly string[]): Condition {
+function clusterReady(gateway: ObjectVerdict, missingClasses: readonly string[]): Condition {
   const outage = unreachable(gateway);
   if (outage) return condition('ClusterReady', 'Unknown', outage);
   if (missingClasses.length > 0) {
@@ -110,7 +110,7 @@ function clusterReady(gateway: Judgement, missingClasses: readonly string[]): Co
       });
 }
 
-function backendReady(gateway: Judgement, { routing }: InferenceClusterSpec): Condition {
+function backendReady(gateway: ObjectVerdict, { routing }: InferenceClusterSpec): Condition {
   const outage = unreachable(gateway);
   if (outage) return condition('BackendReady', 'Unknown', outage);
   const subject = `Gateway ${routing.gateway.namespace}/${routing.gateway.name}`;

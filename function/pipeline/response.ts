@@ -13,7 +13,7 @@ import {
 import { type Outcome, ttl } from '../composition/contract.ts';
 import type { Event } from '../conditions/events.ts';
 import type { Condition } from '../kube/condition.ts';
-import type { ResourceVerdict, StepOutcome } from '../status-step/contract.ts';
+import type { ResourceOutcome, StepOutcome } from '../status-step/contract.ts';
 import { type Fields, fieldsAt, isFields } from '../util/fields.ts';
 import { setOwn } from '../util/set-own.ts';
 
@@ -97,7 +97,7 @@ export function composedResponse(request: RunFunctionRequest, outcome: Outcome):
   };
 }
 
-function judgedResource(earlier: Resource, verdict: ResourceVerdict | undefined): Resource {
+function judgedResource(earlier: Resource, verdict: ResourceOutcome | undefined): Resource {
   if (!verdict) return earlier;
   const { ready, readiness } = verdict;
   const resource = readiness && {

@@ -1,24 +1,24 @@
 import { conditionOf, lags, quote } from '../kube/condition.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { outdated, statusLags } from './generation.ts';
-import { type Role, terminating, type Verdict } from './verdict.ts';
+import { terminating, type Verdict } from './verdict.ts';
 
 /** Errors that pass by themselves: a reference to a resource that is still being created, or a lost race. */
 const passingError =
   /cannot resolve references|referenced field was empty|may not yet be ready|object has been modified/;
 
 /** A nested composite that this function judges says for itself whether it serves. */
-function servingOf(object: KubeObject): Pick<Verdict, 'serving' | 'copies'> & { role: Role } {
+function servingOf(object: KubeObject): Pick<Verdict, 'role' | 'serving' | 'copies'> {
   const [ready, serving] = [conditionOf(object, 'Ready'), conditionOf(object, 'Serving')];
   if (!ready && conditionOf(object, 'Succeeded')) return { role: 'run', serving: false };
-  if (serving?.reason === 'NothingToServe') return { role: 'part', serving: false };
+  if (serving?.reason === 'NothingToServe') return { role: 'support', serving: false };
   if (serving?.reason === 'ScaledToZero')
     return { role: 'server', serving: false, copies: { wanted: 0, ready: 0, updated: 0 } };
   return { role: 'server', serving: (serving ?? ready)?.status === 'True' };
 }
 
 /** For a kind with no rule: its `Ready` or `Succeeded` condition, if it has one, as managed resources and runs do. */
-export function judgeByConvention(object: KubeObject): (Verdict & { role: Role }) | undefined {
+export function judgeByConvention(object: KubeObject): Verdict | undefined {
   const ready = conditionOf(object, 'Ready');
   const outcome = ready ?? conditionOf(object, 'Succeeded');
   const synced = conditionOf(object, 'Synced');

@@ -11,10 +11,9 @@ import {
 import { compileQuery } from '../cel/query.ts';
 import type { Finding } from '../conditions/finding.ts';
 import { groupOf, isTerminating, type KubeObject } from '../kube/object.ts';
-import type { Rules } from './assessment.ts';
 import { judgeByConvention } from './conventions.ts';
 import { outdated, statusLags } from './generation.ts';
-import { ruleFor } from './rules.ts';
+import { ruleFor, type Rules } from './rules.ts';
 import { type Rule, terminating, type Verdict } from './verdict.ts';
 
 /** The query of a rule that only we can evaluate. */
@@ -120,8 +119,8 @@ function toRule(input: RuleInput, compiled: Compiled | Failure, budget: CallBudg
   const { group, kind } = input;
   const builtIn = ruleFor({ apiVersion: group ? `${group}/v1` : 'v1', kind });
   if ('error' in compiled)
-    return { group, kind, role: 'part', query: noQuery, judge: () => invalid(compiled.error) };
-  const usualRole = builtIn && builtIn.role !== 'record' ? builtIn.role : 'part';
+    return { group, kind, role: 'support', query: noQuery, judge: () => invalid(compiled.error) };
+  const usualRole = builtIn && builtIn.role !== 'config' ? builtIn.role : 'support';
   return {
     group,
     kind,

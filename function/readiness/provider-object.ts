@@ -1,24 +1,40 @@
+/**
+ * Judges a provider-kubernetes Object. The Object applies a manifest to a workload cluster, and copies the remote
+ * object back into `status.atProvider.manifest`. That copy is called the mirror here.
+ */
 import { annotation } from '../api/labels.ts';
 import { conditionOf, lags } from '../kube/condition.ts';
-import { isTerminating, type KubeObject, toKubeObject } from '../kube/object.ts';
+import { groupOf, isTerminating, type KubeObject, toKubeObject } from '../kube/object.ts';
 import { at, fieldsAt, isFields, numberAt, stringAt } from '../util/fields.ts';
 import { judge } from './rules.ts';
 import { type SyncFailure, syncFailure } from './sync-failure.ts';
 import type { Verdict } from './verdict.ts';
 
-/** What a provider-kubernetes Object proves about the manifest that we want it to hold. */
-export interface Judgement extends Verdict {
+/** The verdict on an Object's remote object, with what only the Object itself can tell. */
+export interface ObjectVerdict extends Verdict {
+  /** The remote object exists. */
   exists: boolean;
   /** The cluster holds the manifest that we want now. */
   applied: boolean;
-  /** Under `unreachable`, everything else here is only the last that was known. */
+  /** Why the provider could not sync. If the cluster is unreachable, the other fields are only the last known state. */
   failure?: SyncFailure;
   /** The provider's last reading of the remote object. */
   remote?: KubeObject;
 }
 
-export function isReady(judgement: Judgement | undefined): boolean {
-  return judgement?.phase === 'ready' && !judgement.failure;
+const providerGroups = ['kubernetes.crossplane.io', 'kubernetes.m.crossplane.io'];
+
+export function isProviderObject({ apiVersion, kind }: KubeObject): boolean {
+  return kind === 'Object' && providerGroups.includes(groupOf(apiVersion));
+}
+
+/** An Object's readiness policy. The provider ignores `celQuery` unless the policy asks for it. */
+export function readinessPolicyOf(object: KubeObject): string | undefined {
+  return stringAt(object.spec, 'readiness', 'policy');
+}
+
+export function isReady(verdict: ObjectVerdict | undefined): boolean {
+  return verdict?.phase === 'ready' && !verdict.failure;
 }
 
 export function manifestOf(object: KubeObject | undefined): KubeObject | undefined {
@@ -44,7 +60,10 @@ function hashOf(manifest: unknown): string | undefined {
   return stringAt(manifest, 'metadata', 'annotations', annotation.manifestHash);
 }
 
-/** Admission may rewrite a remote object, so where it carries our hash only that and its scale are compared. */
+/**
+ * Whether the remote object has yet to be given the manifest. Admission webhooks may rewrite its spec, so if it
+ * carries our manifest hash, only that hash and the replica count are compared.
+ */
 function remoteDiffers(wanted: KubeObject, remote: unknown): boolean {
   if (hashOf(remote) === undefined) return contradicts(wanted.spec, at(remote, 'spec'));
   return (
@@ -53,8 +72,11 @@ function remoteDiffers(wanted: KubeObject, remote: unknown): boolean {
   );
 }
 
-/** The mirror, with what a hand-written one may leave out taken from the manifest. */
-function completed(mirror: unknown, wanted: KubeObject): KubeObject {
+/**
+ * A hand-written mirror, as in `crossplane render`, may leave out fields that the rules read. The manifest
+ * supplies them.
+ */
+function withManifestDefaults(mirror: unknown, wanted: KubeObject): KubeObject {
   const replicas = numberAt(wanted, 'spec', 'replicas');
   const parentRefs = at(wanted, 'spec', 'parentRefs');
   const remote = toKubeObject(mirror);
@@ -82,8 +104,8 @@ function notReady(phase: Verdict['phase'], message: string): Verdict {
 export function judgeObject(
   desired: KubeObject,
   observed: KubeObject | undefined,
-  trustMirror = false,
-): Judgement {
+  { trustMirror = false }: { trustMirror?: boolean } = {},
+): ObjectVerdict {
   const wanted = manifestOf(desired) ?? toKubeObject({});
   const absent = { ...notReady('starting', 'not created yet'), exists: false, applied: false };
   if (!observed) return absent;
@@ -95,7 +117,7 @@ export function judgeObject(
       at(observed, 'spec', 'forProvider', 'manifest'),
     );
   const reported = syncFailure(observed);
-  // What was refused or missing under an older spec says nothing about this one.
+  // A failure that the provider reported for an older spec says nothing about this one, so it counts as transient.
   const failure: SyncFailure | undefined =
     reported && !providerIsCurrent && reported.cause !== 'unreachable'
       ? { ...reported, cause: 'transient' }
@@ -104,15 +126,15 @@ export function judgeObject(
   const ownReady = conditionOf(observed, 'Ready');
   if (failure?.gone || (!mirror && ownReady?.status !== 'True')) return { ...absent, failure };
 
-  const remote = mirror && completed(mirror, wanted);
-  const verdict = remote && judge(remote);
+  const remote = mirror && withManifestDefaults(mirror, wanted);
+  const ofRemote = remote && judge(remote);
   const applied =
     (!failure || failure.cause === 'unreachable') &&
     providerIsCurrent &&
     !lags(observed, ownReady?.observedGeneration) &&
-    (trustMirror || !verdict || !remoteDiffers(wanted, mirror));
-  const judgement = { ...(verdict ?? readyVerdict), exists: true, applied, failure, remote };
+    (trustMirror || !ofRemote || !remoteDiffers(wanted, mirror));
+  const verdict = { ...(ofRemote ?? readyVerdict), exists: true, applied, failure, remote };
 
-  if (isTerminating(observed)) return { ...judgement, ...notReady('terminating', 'being deleted') };
-  return applied ? judgement : { ...judgement, phase: 'rollingOut', reason: undefined, message: notApplied };
+  if (isTerminating(observed)) return { ...verdict, ...notReady('terminating', 'being deleted') };
+  return applied ? verdict : { ...verdict, phase: 'rollingOut', reason: undefined, message: notApplied };
 }

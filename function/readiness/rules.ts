@@ -1,4 +1,7 @@
+/** The table of built-in rules, one for each file in kinds/. */
 import { groupOf, isTerminating, type KubeObject } from '../kube/object.ts';
+import { configKinds } from './config-kinds.ts';
+import { judgeByConvention } from './conventions.ts';
 import { argoRollout } from './kinds/argo-rollout.ts';
 import { cronJob } from './kinds/cron-job.ts';
 import { daemonSet } from './kinds/daemon-set.ts';
@@ -7,20 +10,24 @@ import { gateway } from './kinds/gateway.ts';
 import { horizontalPodAutoscaler } from './kinds/horizontal-pod-autoscaler.ts';
 import { httpRoute } from './kinds/http-route.ts';
 import { inferencePool } from './kinds/inference-pool.ts';
+import { ingress } from './kinds/ingress.ts';
 import { job } from './kinds/job.ts';
 import { leaderWorkerSet } from './kinds/leader-worker-set.ts';
-import { ingress, service } from './kinds/load-balancers.ts';
 import { persistentVolumeClaim } from './kinds/persistent-volume-claim.ts';
 import { pod } from './kinds/pod.ts';
 import { podClique } from './kinds/pod-clique.ts';
 import { podCliqueScalingGroup } from './kinds/pod-clique-scaling-group.ts';
 import { podCliqueSet } from './kinds/pod-clique-set.ts';
-import { anyGroup, records } from './kinds/records.ts';
+import { providerConfigs } from './kinds/provider-config.ts';
 import { replicaSet } from './kinds/replica-set.ts';
 import { runnable } from './kinds/runnable.ts';
+import { service } from './kinds/service.ts';
 import { statefulSet } from './kinds/stateful-set.ts';
 import { has } from './query.ts';
-import { type Rule, terminating, type Verdict } from './verdict.ts';
+import { anyGroup, roleOf, type Rule, terminating, type Verdict } from './verdict.ts';
+
+/** Finds the rule for an object's kind. `ruleFor` knows the built-in rules, and `withCustomRules` adds a user's. */
+export type Rules = (object: KubeObject) => Rule | undefined;
 
 /** An object that is being deleted is not ready, whatever its kind, though it may still serve. */
 function withDeletion(rule: Rule): Rule {
@@ -57,10 +64,11 @@ export const allRules: readonly Rule[] = [
   runnable,
   service,
   statefulSet,
-  ...records,
+  ...configKinds,
+  ...providerConfigs,
 ].map(withDeletion);
 
-const rules = new Map(allRules.map((rule) => [`${rule.group}/${rule.kind}`, rule]));
+const rulesByKind = new Map(allRules.map((rule) => [`${rule.group}/${rule.kind}`, rule]));
 
 /** The rule for a kind, at any version of its API. */
 export function ruleFor({
@@ -68,7 +76,7 @@ export function ruleFor({
   kind,
   spec,
 }: Pick<KubeObject, 'apiVersion' | 'kind'> & { spec?: unknown }): Rule | undefined {
-  const rule = rules.get(`${groupOf(apiVersion)}/${kind}`) ?? rules.get(`${anyGroup}/${kind}`);
+  const rule = rulesByKind.get(`${groupOf(apiVersion)}/${kind}`) ?? rulesByKind.get(`${anyGroup}/${kind}`);
   return rule?.roleFor ? { ...rule, role: rule.roleFor(spec) } : rule;
 }
 
@@ -77,7 +85,13 @@ export function queryFor(manifest: KubeObject): string | undefined {
   return ruleFor(manifest)?.query;
 }
 
-/** Undefined for a kind that has no rule. */
+/** Judges an object by its kind's built-in rule. Undefined for a kind that has none. */
 export function judge(object: KubeObject): Verdict | undefined {
   return ruleFor(object)?.judge(object);
+}
+
+/** The verdict, with its role. Undefined if the kind has no rule and the object follows no convention. */
+export function judgeByRuleOrConvention(object: KubeObject, rules: Rules): Verdict | undefined {
+  const rule = rules(object);
+  return rule ? { ...rule.judge(object), role: roleOf(rule) } : judgeByConvention(object);
 }

@@ -1,6 +1,7 @@
+/** The one result of judging an object, and the shape of the rule that gives it for a kind. */
 import type { KubeObject } from '../kube/object.ts';
 
-/** Where an object stands. Only `ready` means that every wanted copy runs the current spec and can answer. */
+/** An object's state. Only `ready` means that every wanted copy runs the current spec and can answer. */
 export type Phase =
   | 'ready'
   /** It has never been ready, as far as its status shows. */
@@ -17,6 +18,18 @@ export type Phase =
   | 'unknown'
   | 'terminating';
 
+/** What an object is for, which decides how its verdict reads as conditions. */
+export type Role =
+  /** It answers requests, as a Deployment does. Only this role counts toward a `Serving` condition. */
+  | 'server'
+  /** It runs to completion, as a Job does, and its outcome is unknown until then. */
+  | 'run'
+  /** It has a status but does neither, as a PersistentVolumeClaim does. */
+  | 'support'
+  /** It is ready as soon as it exists, as a ConfigMap is. */
+  | 'config';
+
+/** A workload's replica counts. They are called copies because "replica" means a ModelReplica in this project. */
 export interface Copies {
   wanted: number;
   /** Able to answer, on any revision. */
@@ -25,6 +38,7 @@ export interface Copies {
   updated: number;
 }
 
+/** Whether an object is ready, and why not. conditions.ts turns it into the statuses and reasons that users see. */
 export interface Verdict {
   phase: Phase;
   /** Something answers now, on any revision. */
@@ -36,20 +50,23 @@ export interface Verdict {
   copies?: Copies;
   /** Somebody has told it to wait, so no deadline applies. */
   paused?: boolean;
+  /** The phase is `unknown` because the cluster that holds the object can't be read. */
+  unreachable?: boolean;
+  /** `server` if absent. A kind's rule leaves this out, and `judgeResource` copies it from the rule. */
+  role?: Role;
+  /**
+   * The object whose status was read, which `judgeResource` fills in. For a provider-kubernetes Object, it is the
+   * remote object.
+   */
+  subject?: KubeObject;
 }
 
 export const terminating = { phase: 'terminating', message: 'it is being deleted' } as const;
 
-/** The message, led by its controller's own reason unless it quotes that already. */
+/** Prefixes a message with the controller's own reason, unless it quotes that reason already. */
 export function withReason(reason: string | undefined, message: string): string {
   return reason === undefined || message.includes(reason) ? message : `${reason}: ${message}`;
 }
-
-/**
- * A `server` answers requests. A `run` ends, and its outcome is unknown until it has. A `part` does neither, but
- * has a status. A `record` is ready by existing.
- */
-export type Role = 'server' | 'run' | 'part' | 'record';
 
 /** The one rule for a kind. `query` is true in plain cel-go exactly when `judge` says `ready`. */
 export interface Rule {
@@ -61,4 +78,12 @@ export interface Rule {
   roleFor?(spec: unknown): Role;
   query: string;
   judge(object: KubeObject): Verdict;
+}
+
+/** A rule with this as its `group` applies to the kind in every API group that has no rule of its own for it. */
+export const anyGroup = '*';
+
+/** The role that a rule gives its kind. A kind with no rule is not assumed to answer requests. */
+export function roleOf(rule: Rule | undefined): Role {
+  return rule ? (rule.role ?? 'server') : 'support';
 }

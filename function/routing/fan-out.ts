@@ -6,7 +6,7 @@ import { allAnswered, identityOf, labelled, named } from '../composition/handler
 import { remoteObject } from '../composition/remote-object.ts';
 import { childName, fitName, serviceName } from '../kube/names.ts';
 import type { KubeObject } from '../kube/object.ts';
-import { isReady, type Judgement, judgeObject } from '../readiness/provider-object.ts';
+import { isReady, judgeObject, type ObjectVerdict } from '../readiness/provider-object.ts';
 import { queryFor } from '../readiness/rules.ts';
 import { type Cluster, readCluster } from '../scheduling/cluster.ts';
 import { groupBy, sortBy, sum } from '../util/collections.ts';
@@ -31,7 +31,7 @@ export interface Layout {
   hops: Hop[];
   resources: Map<string, Composed>;
   /** The routes on the clusters, and whether the hops send traffic to each. */
-  remoteRoutes: { cluster: string; route: Judgement; inUse: boolean }[];
+  remoteRoutes: { cluster: string; route: ObjectVerdict; inUse: boolean }[];
   /** Endpoints that fit nowhere. */
   leftOut: ReadonlySet<Member>;
 }
@@ -122,7 +122,7 @@ function fanOut(
   call: Call,
   members: Member[],
   via: Home & { id: string },
-): { hop: Hop; resources: [string, Composed][]; route: Judgement } {
+): { hop: Hop; resources: [string, Composed][]; route: ObjectVerdict } {
   const service = identityOf(call.composite);
   const name = fitName(childName([service.name, 'via', via.id]), serviceName);
   const prefix = routePrefix(service.namespace, name);

@@ -1,3 +1,4 @@
+/** Charges glob matching to the call's CEL budget, so that one limit bounds everything in the step's input. */
 import { CallBudget } from '../cel/call-budget.ts';
 import type { Finding } from '../conditions/finding.ts';
 import { tryGlob } from '../util/glob.ts';
@@ -9,8 +10,8 @@ export const tooCostly: Finding = {
   message: `its rules, outputs and globs exceed the cost limit of ${CallBudget.steps} steps for one call: simplify them, or use fewer`,
 };
 
-/** Past the budget nothing matches, so no resource is ignored or taken for superseded. */
-export function matchesKey(glob: string, key: string, budget: CallBudget): boolean {
+/** Once the budget is spent no glob matches, so that no resource is wrongly ignored or counted as superseded. */
+export function matchWithinBudget(glob: string, key: string, budget: CallBudget): boolean {
   if (budget.exceeded) return false;
   const { matches, comparisons } = tryGlob(glob, key, CallBudget.steps * comparisonsPerStep);
   return budget.spend(comparisons / comparisonsPerStep) && matches;

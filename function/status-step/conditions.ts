@@ -1,40 +1,41 @@
+/** Sums up the reports on single resources in the composite's four conditions. */
 import { aggregate, condition, type Finding, stalledCondition, worstFirst } from '../conditions/finding.ts';
 import { bounded, maxMessageBytes } from '../conditions/message.ts';
 import type { Reason } from '../conditions/reasons.ts';
 import type { Condition } from '../kube/condition.ts';
-import type { Member, Problem } from './contract.ts';
+import type { Problem, ResourceReport } from './contract.ts';
 
-/** So that one long message leaves room to name others. */
+/** Each resource's message is cut to this length, so that a long one doesn't crowd out the others. */
 const maxClauseBytes = 500;
 
-function toProblem({ key, reason, message }: Member): Problem {
+function toProblem({ key, reason, message }: ResourceReport): Problem {
   return { subject: key, reason, message: bounded(message, maxClauseBytes) };
 }
 
-/** An earlier step, a policy or a rule may call ready what doesn't answer. */
-function whySilent(member: Member): Problem {
-  return member.ready === 'True'
-    ? { subject: member.key, reason: 'Degraded', message: 'it counts as ready, but does not answer' }
-    : toProblem(member);
+/** A resource can count as ready without serving, if an earlier step, a readiness policy or a custom rule says so. */
+function whyNotServing(report: ResourceReport): Problem {
+  return report.ready === 'True'
+    ? { subject: report.key, reason: 'Degraded', message: 'it counts as ready, but does not answer' }
+    : toProblem(report);
 }
 
-function after(count: string, { reason, message }: Finding): Finding {
+function withCount(count: string, { reason, message }: Finding): Finding {
   return { reason, message: `${count}. ${message}` };
 }
 
-function serving(members: readonly Member[]): Condition {
-  const servers = members.filter((member) => member.serving !== undefined);
-  const silent = servers.filter((member) => member.serving !== 'True');
-  const count = `${servers.length - silent.length} of ${servers.length} serving`;
-  const worst = aggregate(silent.map(whySilent));
+function serving(reports: readonly ResourceReport[]): Condition {
+  const servers = reports.filter((report) => report.serving !== undefined);
+  const notServing = servers.filter((report) => report.serving !== 'True');
+  const count = `${servers.length - notServing.length} of ${servers.length} serving`;
+  const worst = aggregate(notServing.map(whyNotServing));
   if (worst)
     return condition(
       'Serving',
-      silent.some((member) => member.serving === 'False') ? 'False' : 'Unknown',
-      after(count, worst),
+      notServing.some((report) => report.serving === 'False') ? 'False' : 'Unknown',
+      withCount(count, worst),
     );
   if (servers.length > 0) return condition('Serving', 'True', { reason: 'Serving', message: count });
-  return members.some(({ role, verdict }) => role === 'server' && verdict.copies?.wanted === 0)
+  return reports.some(({ verdict }) => verdict.role === 'server' && verdict.copies?.wanted === 0)
     ? condition('Serving', 'False', { reason: 'ScaledToZero', message: 'No workload wants a copy' })
     : condition('Serving', 'Unknown', {
         reason: 'NothingToServe',
@@ -42,48 +43,58 @@ function serving(members: readonly Member[]): Condition {
       });
 }
 
-function resourcesReady(members: readonly Member[], problems: readonly Problem[], mark: string): Condition {
-  const unready = members.filter(({ ready }) => ready !== 'True');
-  const count = `${members.length - unready.length} of ${members.length} ready`;
+function resourcesReady(
+  reports: readonly ResourceReport[],
+  problems: readonly Problem[],
+  suffix: string,
+): Condition {
+  const unready = reports.filter(({ ready }) => ready !== 'True');
+  const count = `${reports.length - unready.length} of ${reports.length} ready`;
   const worst = aggregate([...problems, ...unready.map(toProblem)]);
-  const [against] = worstFirst([...problems, ...unready.filter(({ ready }) => ready === 'False')]);
+  const [definite] = worstFirst([...problems, ...unready.filter(({ ready }) => ready === 'False')]);
   const { reason, message } = worst
-    ? after(count, worst)
+    ? withCount(count, worst)
     : { reason: 'AllResourcesReady' as const, message: count };
-  return condition('ResourcesReady', against ? 'False' : worst ? 'Unknown' : 'True', {
-    reason: against?.reason ?? reason,
-    message: bounded(message, maxMessageBytes - mark.length) + mark,
+  return condition('ResourcesReady', definite ? 'False' : worst ? 'Unknown' : 'True', {
+    reason: definite?.reason ?? reason,
+    message: bounded(message, maxMessageBytes - suffix.length) + suffix,
   });
 }
 
-/** The first row whose reasons some member has. */
-const movements: readonly (readonly [Condition['status'], Reason, readonly Reason[]])[] = [
+/**
+ * Each row gives a status and reason for `Progressing`, and the resource reasons that cause them. The first match
+ * wins.
+ */
+const progressByReason: readonly (readonly [Condition['status'], Reason, readonly Reason[]])[] = [
   ['True', 'RollingOut', ['RollingOut', 'Deleting']],
   ['True', 'Starting', ['Starting', 'Running', 'ResourceMissing']],
   ['False', 'Paused', ['Paused']],
   ['Unknown', 'NoEvidence', ['NoEvidence', 'ClusterUnreachable', 'InternalError']],
 ];
 
-function progressing(members: readonly Member[], stall: Finding | undefined): Condition {
+function progressing(reports: readonly ResourceReport[], stall: Finding | undefined): Condition {
   if (stall) return condition('Progressing', 'False', stall);
-  for (const [status, reason, reasons] of movements) {
-    const moving = aggregate(members.filter((member) => reasons.includes(member.reason)).map(toProblem));
+  for (const [status, reason, reasons] of progressByReason) {
+    const moving = aggregate(reports.filter((report) => reasons.includes(report.reason)).map(toProblem));
     if (moving) return condition('Progressing', status, { reason, message: moving.message });
   }
   return condition('Progressing', 'False', { reason: 'Complete', message: 'No change is under way' });
 }
 
-/** `problems` are the step's own, and each needs a person. `mark` ends the ResourcesReady message. */
+/**
+ * `problems` are faults in the step's input or outputs, each of which needs a person. `suffix` ends the
+ * ResourcesReady message, where `findUnapplied` reads it back on the next pass.
+ */
 export function conditionsOf(
-  members: readonly Member[],
+  reports: readonly ResourceReport[],
   problems: readonly Problem[],
-  mark: string,
+  suffix: string,
 ): Condition[] {
-  const stall = aggregate([...problems, ...members.filter(({ stalled }) => stalled).map(toProblem)]);
+  const stall = aggregate([...problems, ...reports.filter(({ stalled }) => stalled).map(toProblem)]);
   return [
-    serving(members),
-    resourcesReady(members, problems, mark),
-    progressing(members, stall),
+    serving(reports),
+    resourcesReady(reports, problems, suffix),
+    progressing(reports, stall),
     stalledCondition(stall),
   ];
 }

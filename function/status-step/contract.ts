@@ -1,8 +1,9 @@
+/** What the status step is given and what it returns, as plain values. */
 import type { Event } from '../conditions/events.ts';
 import type { Finding } from '../conditions/finding.ts';
-import type { Condition } from '../kube/condition.ts';
+import type { Condition, ConditionStatus } from '../kube/condition.ts';
 import type { KubeObject } from '../kube/object.ts';
-import type { Assessment } from '../readiness/assessment.ts';
+import type { Verdict } from '../readiness/verdict.ts';
 import type { Fields } from '../util/fields.ts';
 
 /** What earlier steps want of a resource, and its readiness if one of them has decided that. */
@@ -22,14 +23,15 @@ export interface StepCall {
   now: number;
 }
 
-export interface ResourceVerdict {
+/** What the step changes in one desired resource. */
+export interface ResourceOutcome {
   ready: boolean;
   /** An Object's `spec.readiness`, where the step supplies it. */
   readiness?: Fields;
 }
 
 export interface StepOutcome {
-  resources: ReadonlyMap<string, ResourceVerdict>;
+  resources: ReadonlyMap<string, ResourceOutcome>;
   ready: boolean;
   /** Status fields to add to those of earlier steps. */
   status: Fields | undefined;
@@ -38,9 +40,18 @@ export interface StepOutcome {
   ttlSeconds: number;
 }
 
-/** A resource that counts toward the composite's status. */
-export interface Member extends Assessment {
+/**
+ * What the step reports of one resource. It starts as what the verdict implies. An earlier step's decision, a spec
+ * that is not applied yet, or the progress deadline can then overrule single fields.
+ */
+export interface ResourceReport extends Finding {
   key: string;
+  verdict: Verdict;
+  ready: ConditionStatus;
+  /** Undefined for a resource that does not count toward the `Serving` condition. */
+  serving: ConditionStatus | undefined;
+  stalled: boolean;
 }
 
+/** A finding, with the resource key or `input` that it is about. */
 export type Problem = Finding & { subject: string };

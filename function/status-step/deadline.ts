@@ -1,46 +1,50 @@
+/** The status step's progress deadline, with a stored timer for each resource that is not ready. */
 import { formatTime, secondsSince } from '../kube/time.ts';
 import { copiesDone } from '../readiness/counters.ts';
-import type { Member } from './contract.ts';
-import type { Clock } from './stored.ts';
+import type { ResourceReport } from './contract.ts';
+import type { Timer } from './stored.ts';
 
-function isOnTheClock({ ready, stalled, reason }: Member): boolean {
+function hasDeadline({ ready, stalled, reason }: ResourceReport): boolean {
   return ready !== 'True' && !stalled && reason !== 'Paused' && reason !== 'Degraded';
 }
 
-/** Stalls each member that has made no progress for `seconds`. A new generation starts its clock again. */
+/**
+ * Marks as stalled each resource that has made no progress for `seconds`, and returns the timers to store. A timer
+ * restarts when its resource has a new generation, or more copies that are updated or ready.
+ */
 export function applyDeadline(
-  members: readonly Member[],
-  stored: readonly Clock[],
+  reports: readonly ResourceReport[],
+  stored: readonly Timer[],
   seconds: number,
   now: number,
-): { members: Member[]; clocks: Clock[]; secondsLeft: number } {
-  const before = new Map(stored.map((clock) => [clock.key, clock]));
-  const clocks: Clock[] = [];
+): { reports: ResourceReport[]; timers: Timer[]; secondsLeft: number } {
+  const before = new Map(stored.map((timer) => [timer.key, timer]));
+  const timers: Timer[] = [];
   let secondsLeft = Infinity;
-  const judged = members.map((member): Member => {
-    if (!isOnTheClock(member)) return member;
-    const { key, subject } = member;
+  const checked = reports.map((report): ResourceReport => {
+    if (!hasDeadline(report)) return report;
+    const { key, verdict } = report;
     const fresh = {
       key,
       since: formatTime(now),
-      generation: subject?.metadata.generation,
-      progress: copiesDone(member.verdict.copies),
+      generation: verdict.subject?.metadata.generation,
+      progress: copiesDone(verdict.copies),
     };
     const last = before.get(key);
-    const isStill =
+    const madeNoProgress =
       last &&
       last.generation === fresh.generation &&
       last.progress >= fresh.progress &&
       !Number.isNaN(Date.parse(last.since));
-    const clock = isStill ? last : fresh;
-    clocks.push(clock);
-    const left = seconds - secondsSince(clock.since, now);
+    const timer = madeNoProgress ? last : fresh;
+    timers.push(timer);
+    const left = seconds - secondsSince(timer.since, now);
     if (left > 0) {
       secondsLeft = Math.min(secondsLeft, left);
-      return member;
+      return report;
     }
-    const message = `no progress for ${seconds} seconds: ${member.message}`;
-    return { ...member, stalled: true, reason: 'ProgressDeadlineExceeded', message };
+    const message = `no progress for ${seconds} seconds: ${report.message}`;
+    return { ...report, stalled: true, reason: 'ProgressDeadlineExceeded', message };
   });
-  return { members: judged, clocks, secondsLeft };
+  return { reports: checked, timers, secondsLeft };
 }

@@ -1,3 +1,4 @@
+/** The status step: judges what earlier pipeline steps composed, and sets the composite's readiness and conditions. */
 import { defaultProgressDeadlineSeconds } from '../api/strategy.ts';
 import { CallBudget } from '../cel/call-budget.ts';
 import { ttl } from '../composition/contract.ts';
@@ -6,27 +7,27 @@ import { eventsOnChange } from '../conditions/events.ts';
 import { type Finding, internalError, unknownConditions } from '../conditions/finding.ts';
 import { withCustomRules } from '../readiness/custom-rules.ts';
 import { at, type Fields, fieldsAt, unlessEmpty } from '../util/fields.ts';
-import { matchesKey, tooCostly } from './budget.ts';
+import { matchWithinBudget, tooCostly } from './budget.ts';
 import { conditionsOf } from './conditions.ts';
-import type { Member, ResourceVerdict, StepCall, StepOutcome } from './contract.ts';
+import type { ResourceOutcome, ResourceReport, StepCall, StepOutcome } from './contract.ts';
 import { applyDeadline } from './deadline.ts';
 import { readInput } from './input.ts';
-import { assessRun, assessSafely, memberOf, missing, readinessFor } from './members.ts';
 import { resolveOutputs } from './outputs.ts';
+import { readinessFor, reportMissing, reportOnResource, reportOnRun, withOverrides } from './resources.ts';
 import { storedSchema } from './stored.ts';
 import { findUnapplied, settleSeconds } from './unapplied.ts';
 
-type Report = Omit<StepOutcome, 'events'>;
+type OutcomeWithoutEvents = Omit<StepOutcome, 'events'>;
 
-function countsOf(members: readonly Member[]): Fields {
+function countsOf(reports: readonly ResourceReport[]): Fields {
   return {
-    total: members.length,
-    ready: members.filter(({ ready }) => ready === 'True').length,
-    serving: members.filter(({ serving }) => serving === 'True').length,
+    total: reports.length,
+    ready: reports.filter(({ ready }) => ready === 'True').length,
+    serving: reports.filter(({ serving }) => serving === 'True').length,
   };
 }
 
-function judge(call: StepCall): Report {
+function judgeResources(call: StepCall): OutcomeWithoutEvents {
   const { composite, observed, desired, desiredComposite, now } = call;
   const { input, invalid } = readInput(call.input);
   const { statusField: field, ignore = [], expect = [] } = input;
@@ -34,10 +35,12 @@ function judge(call: StepCall): Report {
   const budget = new CallBudget();
   const { rules, problems: ruleProblems } = withCustomRules(input.rules ?? [], budget);
 
-  const counted = [...desired].filter(([key]) => !ignore.some((glob) => matchesKey(glob, key, budget)));
-  // A record has no status that could describe an older spec.
+  const counted = [...desired].filter(
+    ([key]) => !ignore.some((glob) => matchWithinBudget(glob, key, budget)),
+  );
+  // Config kinds have no status that could describe an older spec, so they are not checked for unapplied changes.
   const compared = counted.filter(
-    ([, { ready, resource }]) => ready === undefined && rules(resource)?.role !== 'record',
+    ([, { ready, resource }]) => ready === undefined && rules(resource)?.role !== 'config',
   );
   const unapplied = findUnapplied(
     call,
@@ -45,28 +48,25 @@ function judge(call: StepCall): Report {
   );
   const judged = new Map(
     counted.map(([key, wanted]) => {
-      const found = assessSafely(observed.get(key), wanted.resource, rules);
-      return [key, memberOf(key, found, wanted, unapplied.keys.has(key))];
+      const report = reportOnResource(key, observed.get(key), wanted.resource, rules);
+      return [key, withOverrides(report, wanted, unapplied.keys.has(key))];
     }),
   );
   const outputs = resolveOutputs(
     call,
     input.outputs ?? [],
     stored,
-    (key) => ({
-      ...assessRun(observed.get(key), desired.get(key)?.resource, rules),
-      key,
-    }),
+    (key) => reportOnRun(key, observed.get(key), desired.get(key)?.resource, rules),
     budget,
   );
 
   const present = [...judged.values()].filter(({ key }) => !outputs.superseded.has(key));
   const absent = [...new Set(expect)]
     .filter((key) => !desired.has(key) || (!judged.has(key) && !observed.has(key)))
-    .map(missing);
+    .map(reportMissing);
   const deadline =
     field === undefined ? Infinity : (input.progressDeadlineSeconds ?? defaultProgressDeadlineSeconds);
-  const { members, clocks, secondsLeft } = applyDeadline(
+  const { reports, timers, secondsLeft } = applyDeadline(
     [...present, ...absent],
     stored.waiting,
     deadline,
@@ -79,24 +79,25 @@ function judge(call: StepCall): Report {
     ...outputs.problems,
   ];
   const ready =
-    desiredComposite.ready ?? (problems.length === 0 && members.every((member) => member.ready === 'True'));
+    desiredComposite.ready ?? (problems.length === 0 && reports.every((report) => report.ready === 'True'));
 
   const resources = new Map(
-    [...desired].map(([key, wanted]): [string, ResourceVerdict] => {
-      const member = judged.get(key);
-      // Crossplane before 1.18 takes the composite's readiness from its resources, so none that we pass over may hold it up.
-      const isReady = !member || outputs.superseded.has(key) || member.ready === 'True';
+    [...desired].map(([key, wanted]): [string, ResourceOutcome] => {
+      const report = judged.get(key);
+      // Crossplane before 1.18 derives the composite's readiness from its resources. So a resource that is ignored
+      // or superseded is marked ready, or it would hold the composite back.
+      const isReady = !report || outputs.superseded.has(key) || report.ready === 'True';
       return [
         key,
-        { ready: wanted.ready ?? isReady, readiness: member && readinessFor(wanted, member, rules) },
+        { ready: wanted.ready ?? isReady, readiness: report && readinessFor(wanted, report.verdict, rules) },
       ];
     }),
   );
   const keepsOutputs = invalid !== undefined || budget.exceeded;
   const own = {
     observedGeneration: generationToPublish(composite, ready, stored.observedGeneration),
-    resources: countsOf(members),
-    waiting: unlessEmpty(clocks),
+    resources: countsOf(reports),
+    waiting: unlessEmpty(timers),
     outputs: unlessEmpty(keepsOutputs ? stored.outputs : outputs.values),
     outputSources: unlessEmpty(keepsOutputs ? stored.outputSources : outputs.sources),
   };
@@ -107,13 +108,13 @@ function judge(call: StepCall): Report {
       field === undefined
         ? undefined
         : { [field]: { ...fieldsAt(desiredComposite.resource.status, field), ...own } },
-    conditions: conditionsOf(members, problems, unapplied.mark),
+    conditions: conditionsOf(reports, problems, unapplied.messageSuffix),
     ttlSeconds: Math.min(ttl.settled, secondsLeft, unapplied.keys.size > 0 ? settleSeconds : Infinity),
   };
 }
 
-/** The last resort: nothing is ready, and what was stored stays. */
-function reportFailure({ composite, input }: StepCall, cause: Finding): Report {
+/** The outcome when nothing could be judged: the composite is not ready, and its stored status is kept. */
+function reportFailure({ composite, input }: StepCall, cause: Finding): OutcomeWithoutEvents {
   const field = readInput(input).input.statusField;
   return {
     resources: new Map(),
@@ -124,17 +125,17 @@ function reportFailure({ composite, input }: StepCall, cause: Finding): Report {
   };
 }
 
-/** Says whether what earlier steps composed is ready, and why not. With a `refusal` it judges nothing. */
+/** Says whether what earlier steps composed is ready, and why not. Given a `refusal`, it reports only that. */
 export function judgeComposite(call: StepCall, refusal?: Finding): StepOutcome {
-  let report: Report;
+  let outcome: OutcomeWithoutEvents;
   try {
-    report = refusal ? reportFailure(call, refusal) : judge(call);
+    outcome = refusal ? reportFailure(call, refusal) : judgeResources(call);
   } catch (error) {
-    report = reportFailure(call, internalError(error));
+    outcome = reportFailure(call, internalError(error));
   }
   return {
-    ...report,
-    ttlSeconds: ttlFor(call.composite, report.ttlSeconds),
-    events: eventsOnChange(call.composite, report.conditions),
+    ...outcome,
+    ttlSeconds: ttlFor(call.composite, outcome.ttlSeconds),
+    events: eventsOnChange(call.composite, outcome.conditions),
   };
 }

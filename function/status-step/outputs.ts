@@ -1,3 +1,4 @@
+/** Copies values from the latest successful run, such as a Job, into the composite's status. */
 import type { OutputInput } from '../api/readiness-input.ts';
 import { type CallBudget, overBudget } from '../cel/call-budget.ts';
 import type { Failure } from '../cel/engine/program.ts';
@@ -5,8 +6,8 @@ import { compileValue } from '../cel/expression.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { groupBy, sortBy } from '../util/collections.ts';
 import type { Fields } from '../util/fields.ts';
-import { matchesKey } from './budget.ts';
-import type { Member, Problem, StepCall } from './contract.ts';
+import { matchWithinBudget } from './budget.ts';
+import type { Problem, ResourceReport, StepCall } from './contract.ts';
 import type { Source, Stored } from './stored.ts';
 
 const maxValueBytes = 16_384;
@@ -15,7 +16,7 @@ export interface Outputs {
   values: Fields;
   sources: Source[];
   problems: Problem[];
-  /** The keys of runs that a later one in their series has replaced. */
+  /** The keys of runs that no longer count toward readiness, because a newer run matches the same glob. */
   superseded: ReadonlySet<string>;
 }
 
@@ -35,7 +36,7 @@ function evaluate(
 
 function resolve(
   outputs: readonly OutputInput[],
-  { subject }: Member,
+  { verdict: { subject } }: ResourceReport,
   budget: CallBudget,
 ): { values: [string, unknown][]; errors: string[] } {
   const results = outputs.map((output) => ({ name: output.name, ...evaluate(output, subject, budget) }));
@@ -64,16 +65,20 @@ function compileProblems(outputs: readonly OutputInput[], budget: CallBudget): P
   });
 }
 
-/** `runAt` judges any key that is observed or desired, since a run that was just dropped may hold the last success. */
+/**
+ * Resolves each output from the newest successful run that its `from` glob matches, or else keeps its stored
+ * value. `runAt` must accept any observed or desired key, since a run that is no longer desired may be the last
+ * success.
+ */
 export function resolveOutputs(
   call: StepCall,
   outputs: readonly OutputInput[],
   stored: Stored,
-  runAt: (key: string) => Member,
+  runAt: (key: string) => ResourceReport,
   budget: CallBudget,
 ): Outputs {
   const keys = outputs.length > 0 ? [...new Set([...call.observed.keys(), ...call.desired.keys()])] : [];
-  const createdAt = ({ key, subject }: Member): string =>
+  const createdAt = ({ key, verdict: { subject } }: ResourceReport): string =>
     subject?.metadata.creationTimestamp ?? call.observed.get(key)?.metadata.creationTimestamp ?? '';
   const values = new Map<string, unknown>();
   const result = {
@@ -84,15 +89,15 @@ export function resolveOutputs(
 
   for (const [from, group] of groupBy(outputs, (output) => output.from)) {
     const runs = keys
-      .filter((key) => matchesKey(from, key, budget))
+      .filter((key) => matchWithinBudget(from, key, budget))
       .map((key) => budget.once(runAt, key, () => runAt(key)));
     const newestFirst = sortBy(runs, (run) => [
       !call.observed.has(run.key),
       createdAt(run),
       run.key,
     ]).reverse();
-    const [latest, ...earlier] = newestFirst.filter(({ key }) => call.desired.has(key));
-    for (const { key, role } of earlier) if (role === 'run') result.superseded.add(key);
+    const [latest, ...older] = newestFirst.filter(({ key }) => call.desired.has(key));
+    for (const { key, verdict } of older) if (verdict.role === 'run') result.superseded.add(key);
 
     const kept = group.filter(({ name }) => Object.hasOwn(stored.outputs, name));
     for (const { name } of kept) values.set(name, stored.outputs[name]);
@@ -110,7 +115,8 @@ export function resolveOutputs(
         );
       }
       if (resolved.errors.length > 0) continue;
-      // The run that the stored values came from may be gone, and still be the newer.
+      // The stored values may come from a newer run that has since been deleted. An older run must not replace
+      // them.
       if (source && kept.length === group.length && createdAt(run) < source.createdAt) break;
       for (const [name, value] of resolved.values) values.set(name, value);
       source = { from, key: run.key, createdAt: createdAt(run) };

@@ -1,14 +1,17 @@
+/** The state that the status step keeps between passes, in the composite's `input.statusField`. */
 import { z } from 'zod';
 
-const clock = z.object({
+/** The progress deadline's timer for one resource. */
+const timer = z.object({
   key: z.string(),
   since: z.string(),
   generation: z.number().optional(),
   /** The most copies that have been seen updated or ready. */
   progress: z.number(),
 });
-export type Clock = z.output<typeof clock>;
+export type Timer = z.output<typeof timer>;
 
+/** The run that the stored outputs for one `from` glob were read from. */
 const source = z.object({ from: z.string(), key: z.string(), createdAt: z.string() });
 export type Source = z.output<typeof source>;
 
@@ -16,7 +19,7 @@ export type Source = z.output<typeof source>;
 export const storedSchema = z
   .object({
     observedGeneration: z.number().optional().catch(undefined),
-    waiting: z.array(clock).catch([]),
+    waiting: z.array(timer).catch([]),
     outputs: z.record(z.string(), z.unknown()).catch({}),
     outputSources: z.array(source).catch([]),
   })

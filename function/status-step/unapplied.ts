@@ -1,18 +1,22 @@
+/**
+ * Finds the resources that Crossplane has yet to update. A step observes resources before its desired state is
+ * applied, so one that is about to change still looks ready. Comparing observed with desired reveals that.
+ *
+ * An admission webhook may rewrite a resource permanently, so a difference that persists after Crossplane has
+ * applied the change is accepted. That needs memory between passes, and only conditions are sure to be stored, so
+ * a fingerprint of the differences is kept at the end of the ResourcesReady message.
+ */
 import { areEqualQuantities } from '../cel/quantity.ts';
 import { conditionOf, lags } from '../kube/condition.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { secondsSince } from '../kube/time.ts';
-import { involvesSecret, isProviderObject } from '../readiness/assessment.ts';
+import { isProviderObject } from '../readiness/provider-object.ts';
+import { involvesSecret } from '../readiness/resource.ts';
 import { digest } from '../util/digest.ts';
 import { at, isFields } from '../util/fields.ts';
 import type { StepCall } from './contract.ts';
 
-/*
- * What a step observes predates what it desires, so a resource that is about to be changed still looks ready.
- * The two are compared. But admission may rewrite a resource for good, so a difference that has outlasted
- * Crossplane's applying it is accepted. Only conditions are sure to be stored, so a message carries the mark.
- */
-
+/** How long a difference must persist before it is put down to admission. */
 export const settleSeconds = 10;
 
 const uncompared = ['apiVersion', 'kind', 'metadata', 'status'];
@@ -20,7 +24,7 @@ const uncompared = ['apiVersion', 'kind', 'metadata', 'status'];
 interface Strictness {
   /** A stored object has every field that was applied. A hand-written one may leave any out. */
   absenceCounts: boolean;
-  /** Right after an edit, extra entries are more likely left over than injected. */
+  /** Whether extra list entries are a difference. Right after an edit they are more likely left over than injected. */
   extrasCount: boolean;
 }
 
@@ -33,13 +37,14 @@ function isSameQuantity(wanted: unknown, seen: unknown): boolean {
   return areEqualQuantities(String(wanted), seen);
 }
 
+/** Whether the observed value holds everything that the desired value asks for. */
 function isReflected(wanted: unknown, seen: unknown, strictness: Strictness): boolean {
   if (wanted === seen || wanted === null || wanted === undefined) return true;
   if (seen === undefined || seen === null) return !strictness.absenceCounts || isEmpty(wanted);
   if (Array.isArray(wanted) && Array.isArray(seen)) {
     const mayHaveExtras = !strictness.extrasCount && wanted.every(isFields);
     if (seen.length < wanted.length || (seen.length > wanted.length && !mayHaveExtras)) return false;
-    // Entries are injected at either end.
+    // Webhooks inject entries at the start of a list or at its end, so both alignments are tried.
     return [...new Set([0, seen.length - wanted.length])].some((offset) =>
       wanted.every((entry, position) => isReflected(entry, seen[position + offset], strictness)),
     );
@@ -59,10 +64,10 @@ export interface Unapplied {
   /** The resources that have yet to be given what is desired of them. */
   keys: ReadonlySet<string>;
   /** What the ResourcesReady message must end with. */
-  mark: string;
+  messageSuffix: string;
 }
 
-/** Among the given keys. */
+/** Compares observed with desired for the resources with the given keys. */
 export function findUnapplied(
   { composite, observed, desired, now }: StepCall,
   keys: readonly string[],
@@ -80,7 +85,7 @@ export function findUnapplied(
     // The fingerprint is public, and guesses at a Secret's data could be checked against it.
     return [{ key, content: involvesSecret(wanted) ? undefined : content }];
   });
-  if (differing.length === 0) return { keys: new Set(), mark: '' };
+  if (differing.length === 0) return { keys: new Set(), messageSuffix: '' };
 
   const fingerprint = digest(differing);
   const [sent, altered] = [` (applying ${fingerprint})`, ` (altered on admission: ${fingerprint})`];
@@ -91,6 +96,6 @@ export function findUnapplied(
     (previous.message.endsWith(altered) ||
       (previous.message.endsWith(sent) && secondsSince(previous.lastTransitionTime, now) >= settleSeconds));
   return isAccepted
-    ? { keys: new Set(), mark: altered }
-    : { keys: new Set(differing.map(({ key }) => key)), mark: sent };
+    ? { keys: new Set(), messageSuffix: altered }
+    : { keys: new Set(differing.map(({ key }) => key)), messageSuffix: sent };
 }

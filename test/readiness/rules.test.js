@@ -47,16 +47,16 @@ describe.each(Object.keys(cases))('%s', (kind) => {
 test('every rule has cases, or shares its query with a record that has', () => {
   const tested = allRules.filter(({ kind }) => kind in cases);
   const isCovered = (rule) =>
-    tested.some(({ kind, query }) => kind === rule.kind || (rule.role === 'record' && query === rule.query));
+    tested.some(({ kind, query }) => kind === rule.kind || (rule.role === 'config' && query === rule.query));
   expect(allRules.filter((rule) => !isCovered(rule))).toEqual([]);
 });
 
 test('only what answers requests is a server', () => {
   const kindsOf = (wanted) => allRules.filter(({ role }) => role === wanted).map(({ kind }) => kind);
-  expect({ none: kindsOf(undefined), run: kindsOf('run'), part: kindsOf('part') }).toEqual({
+  expect({ none: kindsOf(undefined), run: kindsOf('run'), support: kindsOf('support') }).toEqual({
     none: [],
     run: ['Job', 'Runnable'],
-    part: [
+    support: [
       'CronJob',
       'HorizontalPodAutoscaler',
       'InferencePool',
@@ -86,7 +86,7 @@ test.each([
   ['helm.m.crossplane.io/v1beta1', 'ClusterProviderConfig'],
 ])('%s %s is ready by existing', (apiVersion, kind) => {
   const object = { apiVersion, kind, metadata: {} };
-  expect([ruleFor(object).role, judge(object).phase]).toEqual(['record', 'ready']);
+  expect([ruleFor(object).role, judge(object).phase]).toEqual(['config', 'ready']);
 });
 
 test('a rule covers every version of its group', () => {

@@ -1,7 +1,6 @@
 import { stringify } from 'yaml';
-import { anyGroup } from '../../readiness/kinds/records.ts';
 import { allRules } from '../../readiness/rules.ts';
-import type { Rule } from '../../readiness/verdict.ts';
+import { anyGroup, type Rule } from '../../readiness/verdict.ts';
 import { sortBy } from '../../util/collections.ts';
 import { InputError, nearMiss } from '../input/mistake.ts';
 import { formatTable } from './table.ts';

@@ -2,7 +2,9 @@ import { type Finding, worstFirst } from '../../conditions/finding.ts';
 import { bounded } from '../../conditions/message.ts';
 import type { ConditionStatus } from '../../kube/condition.ts';
 import type { KubeObject } from '../../kube/object.ts';
-import { assess, type Rules } from '../../readiness/assessment.ts';
+import { findingOf, isStalled, readyStatusOf, servingStatusOf } from '../../readiness/conditions.ts';
+import { judgeResource } from '../../readiness/resource.ts';
+import type { Rules } from '../../readiness/rules.ts';
 import { sortBy } from '../../util/collections.ts';
 
 /** One object's verdict. Scripts read these fields, so each is always there. */
@@ -28,15 +30,16 @@ export function reportOn(objects: readonly KubeObject[], rules: Rules): Report {
 }
 
 function toRow(object: KubeObject, rules: Rules): Row {
-  const { ready, serving, stalled, reason, message } = assess(object, { rules });
+  const verdict = judgeResource(object, { rules });
+  const { reason, message } = findingOf(verdict);
   return {
     apiVersion: object.apiVersion,
     kind: object.kind,
     namespace: object.metadata.namespace === '' ? null : (object.metadata.namespace ?? null),
     name: object.metadata.name ?? '',
-    ready,
-    serving: serving ?? null,
-    stalled,
+    ready: readyStatusOf(verdict),
+    serving: servingStatusOf(verdict) ?? null,
+    stalled: isStalled(verdict),
     reason,
     message: bounded(message),
   };

@@ -9,7 +9,7 @@ import { shortHash } from '../../kube/names.ts';
 import type { KubeObject, Labels } from '../../kube/object.ts';
 import { isReady, judgeObject, manifestOf } from '../../readiness/provider-object.ts';
 import { queryFor } from '../../readiness/rules.ts';
-import { type Run, runOf } from '../../readiness/run.ts';
+import { type Run, runOf } from '../../readiness/run-result.ts';
 import type { Cluster } from '../../scheduling/cluster.ts';
 import { namespaceRefusal } from '../../scheduling/filters.ts';
 import { stringAt } from '../../util/fields.ts';
@@ -89,11 +89,11 @@ function download(
   const job = downloadJob(cache, { name: volume.claimName, namespace: volume.namespace }, source, retry);
   const [key, authKey] = [jobKey(place, job, retry), `auth-${cluster}`];
   const object = wrap(place, job);
-  const judgement = judgeObject(object, call.observed.get(key));
+  const verdict = judgeObject(object, call.observed.get(key));
   const { token, problem } = readToken();
 
   const resources = new Map<string, Composed>();
-  if (!problem || call.observed.has(key)) resources.set(key, { resource: object, ready: isReady(judgement) });
+  if (!problem || call.observed.has(key)) resources.set(key, { resource: object, ready: isReady(verdict) });
   const observedAuth = call.observed.get(authKey);
   const auth =
     token === undefined
@@ -101,7 +101,7 @@ function download(
       : wrap(place, tokenSecret(cache, volume.namespace, token));
   if (auth) resources.set(authKey, { resource: auth, ready: observedAuth !== undefined });
 
-  const run = runOf(judgement);
+  const run = runOf(verdict);
   const name = job.metadata.name ?? '';
   const sentences = [`Job ${volume.namespace}/${name} ${run.message}`];
   if (run.succeeded === 'False' && !run.refused) {

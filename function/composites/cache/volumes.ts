@@ -4,7 +4,7 @@ import type { Call } from '../../composition/contract.ts';
 import { identityOf } from '../../composition/handler.ts';
 import { held, ownObserved } from '../../composition/hold.ts';
 import { isTerminating, type KubeObject } from '../../kube/object.ts';
-import { type Judgement, judgeObject, manifestOf } from '../../readiness/provider-object.ts';
+import { judgeObject, manifestOf, type ObjectVerdict } from '../../readiness/provider-object.ts';
 import { stringAt } from '../../util/fields.ts';
 import { cacheClaimName } from '../../workloads/names.ts';
 
@@ -17,7 +17,7 @@ export interface Volume extends CacheVolume {
   /** A download has filled it, as far as is known. It is `staged` only if it can also be mounted now. */
   filled: boolean;
   observed?: KubeObject;
-  claim?: Judgement;
+  claim?: ObjectVerdict;
 }
 
 export function clusterOf(object: KubeObject): string | undefined {
@@ -25,11 +25,11 @@ export function clusterOf(object: KubeObject): string | undefined {
 }
 
 /** Identifies the claim itself, so that an empty one made in its place doesn't inherit its download. */
-export function stampOf(claim: Judgement | undefined): string {
+export function stampOf(claim: ObjectVerdict | undefined): string {
   return claim?.remote?.metadata.uid ?? 'true';
 }
 
-export function isUsable(claim: Judgement | undefined): boolean {
+export function isUsable(claim: ObjectVerdict | undefined): boolean {
   return claim?.serving === true && claim.phase !== 'terminating';
 }
 

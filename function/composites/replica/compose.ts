@@ -5,24 +5,41 @@ import { defaultProgressDeadlineSeconds } from '../../api/strategy.ts';
 import type { Call } from '../../composition/contract.ts';
 import { identityOf, named, readSpec, type Report } from '../../composition/handler.ts';
 import { held, ownObserved } from '../../composition/hold.ts';
-import { remoteObject } from '../../composition/remote-object.ts';
+import { type ManagementPolicy, remoteObject } from '../../composition/remote-object.ts';
 import { type Finding, internalError } from '../../conditions/finding.ts';
 import { type KubeObject, toKubeObject } from '../../kube/object.ts';
 import { isReady, judgeObject, manifestOf } from '../../readiness/provider-object.ts';
+import { queryFor } from '../../readiness/rules.ts';
 import { mountsOn, readCache } from '../../scheduling/cache.ts';
 import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
 import { namespaceRefusal } from '../../scheduling/filters.ts';
-import { workloadKey } from '../../workloads/keys.ts';
+import { isFields, stringAt } from '../../util/fields.ts';
+import { engineOfWorkloadKey, isScalingGroupKey, keys, workloadKey } from '../../workloads/keys.ts';
 import { mountedClaimName } from '../../workloads/names.ts';
 import { remoteNamespace, type Replica } from '../../workloads/replica.ts';
 import { secretsNeeded } from '../../workloads/secrets.ts';
+import { componentsOf } from './components.ts';
 import { replicaManifests } from './manifests.ts';
-import { judgeParts, mountsClaim, wrappingOf } from './parts.ts';
 import { replicaStatus } from './status.ts';
 import { withKeptStrategy } from './strategy.ts';
 
 /** The Objects that a replica should have, or why they must stay as they are. */
 type Plan = { objects: Map<string, KubeObject>; hold?: undefined } | { objects?: undefined; hold: Finding };
+
+/** The readiness query and management policies of the Object that holds a manifest. */
+function objectOptions(key: string, manifest: KubeObject): { query?: string; policies?: ManagementPolicy[] } {
+  // The namespace is shared with the team's other replicas and its Secrets, so it is never ours to change.
+  if (key === keys.namespace) return { policies: ['Observe', 'Create'] };
+  if (isScalingGroupKey(key)) return { query: queryFor(manifest), policies: ['Observe', 'Update'] };
+  const hasStatus = engineOfWorkloadKey(key) !== undefined || key === keys.picker || key === keys.route;
+  return hasStatus ? { query: queryFor(manifest) } : {};
+}
+
+function mountsClaim(manifest: unknown, claimName: string): boolean {
+  if (stringAt(manifest, 'persistentVolumeClaim', 'claimName') === claimName) return true;
+  const children = Array.isArray(manifest) || isFields(manifest) ? Object.values(manifest) : [];
+  return children.some((child) => mountsClaim(child, claimName));
+}
 
 function waitForCluster(message: string): Plan {
   return { hold: { reason: 'WaitingForCluster', message } };
@@ -78,7 +95,7 @@ function plan(call: Call, spec: ModelReplicaSpec, cluster: Cluster | undefined):
       [...result.manifests].map(([key, planned]) => {
         const engine = spec.engines.find(({ name }) => workloadKey(name) === key);
         const manifest = withKeptStrategy(planned, call.observed.get(key), engine, call.composite);
-        return [key, remoteObject(manifest, { providerConfigName, ...wrappingOf(key, manifest) })];
+        return [key, remoteObject(manifest, { providerConfigName, ...objectOptions(key, manifest) })];
       }),
     ),
   };
@@ -97,19 +114,16 @@ export function composeReplica(call: Call): Report {
     planned = { hold: internalError(error) };
   }
 
-  // What is held still runs, so it is judged like anything else.
+  // Objects that are held unchanged still run, so they are judged like any others.
   const objects =
     planned.objects ?? new Map([...ownObserved(call)].map(([key, object]) => [key, held(object)]));
-  const judged = new Map(
-    [...objects].map(([key, object]) => [
-      key,
-      { manifest: manifestOf(object), ...judgeObject(object, call.observed.get(key)) },
-    ]),
+  const verdicts = new Map(
+    [...objects].map(([key, object]) => [key, judgeObject(object, call.observed.get(key))]),
   );
   const status = replicaStatus({
     composite: call.composite,
     now: call.now,
-    parts: judgeParts(judged),
+    components: componentsOf(objects, verdicts),
     hold: planned.hold,
     clusterName: spec?.clusterName ?? 'unknown',
     gatewayProblem: cluster?.gatewayProblem,
@@ -117,7 +131,7 @@ export function composeReplica(call: Call): Report {
     progressDeadlineSeconds: spec?.progressDeadlineSeconds ?? defaultProgressDeadlineSeconds,
   });
   const resources = new Map(
-    [...objects].map(([key, resource]) => [key, { resource, ready: isReady(judged.get(key)) }]),
+    [...objects].map(([key, resource]) => [key, { resource, ready: isReady(verdicts.get(key)) }]),
   );
   return { resources, ...status };
 }

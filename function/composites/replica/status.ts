@@ -1,3 +1,4 @@
+/** Derives a ModelReplica's conditions and status from the verdicts on its components. */
 import { modelReplica, type ReplicaRollout } from '../../api/model-replica.ts';
 import { ttl } from '../../composition/contract.ts';
 import { readStored, type Report } from '../../composition/handler.ts';
@@ -6,14 +7,15 @@ import { bounded, capitalized, joinClauses, someNames } from '../../conditions/m
 import { conditionOf } from '../../kube/condition.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { secondsSince } from '../../kube/time.ts';
+import type { ObjectVerdict } from '../../readiness/provider-object.ts';
 import { podSelector } from '../../workloads/names.ts';
-import type { Part } from './parts.ts';
+import type { Component } from './components.ts';
 import { trackRollout } from './progress.ts';
 
 export interface Evidence {
   composite: KubeObject;
   now: number;
-  parts: readonly Part[];
+  components: readonly Component[];
   /** Why the Objects were left as they are. */
   hold: Finding | undefined;
   clusterName: string;
@@ -22,26 +24,34 @@ export interface Evidence {
   progressDeadlineSeconds: number;
 }
 
-function describe(parts: readonly Part[], detail = (part: Part): string => part.message): string {
-  const clauses = parts.map((part) => `${part.subject}: ${bounded(detail(part), 500)}`);
+function describe(
+  components: readonly Component[],
+  detail = (verdict: ObjectVerdict): string => verdict.message,
+): string {
+  const clauses = components.map(({ name, verdict }) => `${name}: ${bounded(detail(verdict), 500)}`);
   return capitalized(joinClauses(clauses, 560));
 }
 
-/** We can't see pods, so say how a person can. The deployment names the replica before each message. */
-function describeWithHints(parts: readonly Part[], { clusterName, secrets }: Evidence): string {
-  const first = parts.find(({ role, exists }) => exists && (role === 'engine' || role === 'picker'));
-  if (!first?.manifest) return describe(parts);
+/**
+ * The function can't see pods, so the message says how a person can. It leaves out the replica's name, because a
+ * ModelDeployment that quotes the message puts the name first.
+ */
+function describeWithHints(components: readonly Component[], { clusterName, secrets }: Evidence): string {
+  const first = components.find(
+    ({ type, verdict }) => verdict.exists && (type === 'engine' || type === 'picker'),
+  );
+  if (!first?.manifest) return describe(components);
   const namespace = first.manifest.metadata.namespace ?? 'default';
   const command = `kubectl -n ${namespace} get pods -l ${podSelector(first.manifest)}`;
   const needs =
-    first.role === 'engine' && secrets.length > 0 ? `. They need Secret ${someNames(secrets, 6)} there` : '';
-  return `${describe(parts)}. On cluster ${clusterName}, see: ${command}${needs}`;
+    first.type === 'engine' && secrets.length > 0 ? `. They need Secret ${someNames(secrets, 6)} there` : '';
+  return `${describe(components)}. On cluster ${clusterName}, see: ${command}${needs}`;
 }
 
-function outage({ parts, clusterName }: Evidence): Finding | undefined {
-  const failure = parts.find(
-    (part) => part.role !== 'support' && part.failure?.cause === 'unreachable',
-  )?.failure;
+function outage({ components, clusterName }: Evidence): Finding | undefined {
+  const failure = components.find(
+    ({ type, verdict }) => type !== 'support' && verdict.failure?.cause === 'unreachable',
+  )?.verdict.failure;
   return (
     failure && {
       reason: 'ClusterUnreachable',
@@ -50,8 +60,8 @@ function outage({ parts, clusterName }: Evidence): Finding | undefined {
   );
 }
 
-function refusal({ parts, clusterName }: Evidence): Finding | undefined {
-  const refused = parts.filter(({ failure }) => failure?.cause === 'rejected');
+function refusal({ components, clusterName }: Evidence): Finding | undefined {
+  const refused = components.filter(({ verdict }) => verdict.failure?.cause === 'rejected');
   if (refused.length === 0) return undefined;
   return {
     reason: 'ApplyFailed',
@@ -63,8 +73,8 @@ function refusal({ parts, clusterName }: Evidence): Finding | undefined {
 }
 
 function whyNotAccepted(evidence: Evidence): Finding | undefined {
-  const engines = evidence.parts.filter(({ role }) => role === 'engine');
-  const absent = engines.filter(({ exists }) => !exists);
+  const engines = evidence.components.filter(({ type }) => type === 'engine');
+  const absent = engines.filter(({ verdict }) => !verdict.exists);
   if (engines.length > 0 && absent.length === 0) return undefined;
   const unreachable = outage(evidence);
   return (
@@ -78,21 +88,23 @@ function whyNotAccepted(evidence: Evidence): Finding | undefined {
 }
 
 function whyNotServing(evidence: Evidence, unaccepted: Finding | undefined): Finding | undefined {
-  const { parts, gatewayProblem } = evidence;
+  const { components, gatewayProblem } = evidence;
   if (unaccepted) return { reason: 'WaitingForModel', message: unaccepted.message };
-  const silent = parts.filter(({ role, serving }) => role !== 'support' && !serving);
-  const engines = silent.filter(({ role }) => role === 'engine');
+  const notServing = components.filter(({ type, verdict }) => type !== 'support' && !verdict.serving);
+  const engines = notServing.filter(({ type }) => type === 'engine');
   if (engines.length > 0) return { reason: 'ModelStarting', message: describeWithHints(engines, evidence) };
-  if (silent.length > 0) return { reason: 'WaitingForRouting', message: describeWithHints(silent, evidence) };
-  if (!parts.some(({ role }) => role === 'route'))
+  if (notServing.length > 0)
+    return { reason: 'WaitingForRouting', message: describeWithHints(notServing, evidence) };
+  if (!components.some(({ type }) => type === 'route'))
     return { reason: 'WaitingForRouting', message: 'The route: not created yet' };
   return gatewayProblem === undefined ? undefined : { reason: 'WaitingForRouting', message: gatewayProblem };
 }
 
-function unreadyParts({ parts }: Evidence): Part[] {
-  return parts.filter(({ role, phase, exists, failure }) =>
-    // Hand-written observed files leave support Objects out, so only one that shows trouble counts.
-    role === 'support' ? phase === 'terminating' || (!exists && failure !== undefined) : phase !== 'ready',
+function unreadyComponents({ components }: Evidence): Component[] {
+  return components.filter(({ type, verdict: { phase, exists, failure } }) =>
+    // Hand-written observed resources, as in `crossplane render`, often leave support Objects out. So a missing
+    // one counts as unready only if the provider reports a failure.
+    type === 'support' ? phase === 'terminating' || (!exists && failure !== undefined) : phase !== 'ready',
   );
 }
 
@@ -105,46 +117,47 @@ function whyNotReady(
   const blocker = evidence.hold ?? refusal(evidence);
   if (blocker) return blocker;
 
-  const unready = unreadyParts(evidence);
+  const unready = unreadyComponents(evidence);
   const message =
     unready.length > 0
       ? describeWithHints(unready, evidence)
       : 'Waiting for the cluster to act on the current spec';
   if (rollout?.state === 'RollingOut') return { reason: 'RollingOut', message };
   if (notServing) return notServing;
-  if (rollout?.state === 'Starting' || unready.some(({ phase }) => phase === 'rollingOut'))
+  if (rollout?.state === 'Starting' || unready.some(({ verdict }) => verdict.phase === 'rollingOut'))
     return { reason: 'RollingOut', message };
   return unready.length > 0 ? { reason: 'Degraded', message } : undefined;
 }
 
 function whyStalled(evidence: Evidence, rollout: ReplicaRollout | undefined): Finding | undefined {
-  const { hold, parts, now, progressDeadlineSeconds } = evidence;
+  const { hold, components, now, progressDeadlineSeconds } = evidence;
   if (hold?.reason === 'InvalidSpec') return hold;
   const refused = refusal(evidence);
   if (refused) return refused;
 
-  const reported = parts.filter(({ phase }) => phase === 'stalled');
+  const reported = components.filter(({ verdict }) => verdict.phase === 'stalled');
   if (reported.length > 0)
     return { reason: 'ProgressDeadlineExceeded', message: describeWithHints(reported, evidence) };
   if (secondsSince(rollout?.progressedAt, now) < progressDeadlineSeconds) return undefined;
   return {
     reason: 'ProgressDeadlineExceeded',
-    message: `No progress for ${progressDeadlineSeconds} seconds. ${describeWithHints(unreadyParts(evidence), evidence)}`,
+    message: `No progress for ${progressDeadlineSeconds} seconds. ${describeWithHints(unreadyComponents(evidence), evidence)}`,
   };
 }
 
-function readyCopies({ parts }: Evidence): { name: string; ready: number }[] | undefined {
-  const engines = parts.flatMap(({ engine, copies }) =>
+function readyCopies({ components }: Evidence): { name: string; ready: number }[] | undefined {
+  const engines = components.flatMap(({ engine, verdict: { copies } }) =>
     engine !== undefined && copies ? { name: engine, ready: copies.ready } : [],
   );
   return engines.length > 0 ? engines : undefined;
 }
 
 /**
- * Crossplane writes status fields a moment before conditions, and `Complete` beside the old ones would read as a
- * replica that was ready and broke. So it waits for the pass that their write causes.
+ * Holds `Complete` back for one pass. Crossplane writes status fields a moment before conditions, and `Complete`
+ * with the old ModelReady=False would look like a replica that was ready and then broke. Writing the new
+ * conditions triggers the next pass, which publishes it.
  */
-function toPublish(
+function rolloutToPublish(
   rollout: ReplicaRollout | undefined,
   stored: ReplicaRollout | undefined,
   composite: KubeObject,
@@ -157,7 +170,7 @@ function toPublish(
 
 export function replicaStatus(evidence: Evidence): Omit<Report, 'resources'> {
   const stored = readStored(modelReplica.status, evidence.composite.status)?.rollout;
-  const rollout = trackRollout(evidence.parts, stored, evidence.now);
+  const rollout = trackRollout(evidence.components, stored, evidence.now);
   const unknown = outage(evidence);
   const unaccepted = whyNotAccepted(evidence);
   const notServing = unknown ?? whyNotServing(evidence, unaccepted);
@@ -167,9 +180,9 @@ export function replicaStatus(evidence: Evidence): Omit<Report, 'resources'> {
   return {
     ready: !notReady,
     status: {
-      rollout: toPublish(rollout, stored, evidence.composite, !notReady),
+      rollout: rolloutToPublish(rollout, stored, evidence.composite, !notReady),
       engines: readyCopies(evidence),
-      namespace: evidence.parts[0]?.manifest?.metadata.namespace,
+      namespace: evidence.components[0]?.manifest?.metadata.namespace,
     },
     conditions: [
       trueUnless('ModelAccepted', unaccepted, 'Accepted'),

@@ -19,7 +19,7 @@ const timeQuery = (field: string): string => valueOr(`object.status.${field}`, '
 export const cronJob: Rule = {
   group: 'batch',
   kind: 'CronJob',
-  role: 'part',
+  role: 'support',
   query: whenever(
     'has(object.status)',
     anyOf(

@@ -34,7 +34,7 @@ const isActiveQuery = someCondition(
 export const horizontalPodAutoscaler: Rule = {
   group: 'autoscaling',
   kind: 'HorizontalPodAutoscaler',
-  role: 'part',
+  role: 'support',
   query: statusQuery(
     `!${lagsQuery('object.status')}`,
     `!${someCondition('object.status', ['AbleToScale'], statusIs('False'))}`,

@@ -30,7 +30,7 @@ function judge(pool: KubeObject): Verdict {
 export const inferencePool: Rule = {
   group: 'inference.networking.k8s.io',
   kind: 'InferencePool',
-  role: 'part',
+  role: 'support',
   query: statusQuery(some('object.status.parents', 'p', parentAcceptsQuery('p'))),
   judge,
 };

@@ -31,7 +31,7 @@ function judge(object: KubeObject): Verdict {
 export const persistentVolumeClaim: Rule = {
   group: '',
   kind: 'PersistentVolumeClaim',
-  role: 'part',
+  role: 'support',
   query: statusQuery(
     onlyIf(has('object.status.phase'), 'object.status.phase == "Bound"'),
     `!${someCondition('object.status', resizeTypes, statusIs('True'))}`,

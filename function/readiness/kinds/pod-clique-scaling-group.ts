@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../kube/object.ts';
 import { stringAt } from '../../util/fields.ts';
-import { groveRule } from './grove.ts';
+import { groveRule } from '../grove-status.ts';
 
 /** A copy is one gang. */
 export const podCliqueScalingGroup = groveRule('PodCliqueScalingGroup');

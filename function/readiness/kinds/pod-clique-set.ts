@@ -1,4 +1,4 @@
-import { groveRule } from './grove.ts';
+import { groveRule } from '../grove-status.ts';
 
 /**
  * A copy is one replica of the whole set, available once each group has its `minAvailable`. So a set can be

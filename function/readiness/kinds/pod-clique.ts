@@ -9,9 +9,9 @@ import {
   describeRollout,
 } from '../counters.ts';
 import { isCurrentQuery, whyNotCurrent } from '../generation.ts';
+import { isUpdating, progressFields, updateHasEndedQueries } from '../grove-status.ts';
 import { has, statusQuery, valueOr, whenever } from '../query.ts';
 import type { Rule, Verdict } from '../verdict.ts';
-import { isUpdating, progressFields, updateHasEndedQueries } from './grove.ts';
 
 const fullCounters = ['updatedReplicas', 'readyReplicas'] as const;
 

@@ -6,7 +6,7 @@ import { fitName, shortSubdomain } from '../../kube/names.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { isReady, judgeObject } from '../../readiness/provider-object.ts';
 import { queryFor } from '../../readiness/rules.ts';
-import { runOf } from '../../readiness/run.ts';
+import { runOf } from '../../readiness/run-result.ts';
 import { digest } from '../../util/digest.ts';
 import { stringAt } from '../../util/fields.ts';
 import { podSpecProblems } from '../../workloads/pod-problems.ts';
@@ -68,9 +68,9 @@ function run(pass: Pass, plan: Plan, template: VerificationTemplate, inputs: str
     const message = `No replica of revision ${revision} is ready to be checked yet`;
     return { runs: new Map(), hold: { reason: 'WaitingForVerification', message } };
   }
-  const judgement = judgeObject(attempt.object, pass.call.observed.get(attempt.key));
-  const runs = new Map([[attempt.key, { resource: attempt.object, ready: isReady(judgement) }]]);
-  const result = runOf(judgement);
+  const verdict = judgeObject(attempt.object, pass.call.observed.get(attempt.key));
+  const runs = new Map([[attempt.key, { resource: attempt.object, ready: isReady(verdict) }]]);
+  const result = runOf(verdict);
   const message = bounded(`${attempt.subject} ${result.message}`, 700);
   const { state } = plan;
   // The pass is stored first and lets traffic in on the next reconcile, so that no traffic precedes its record.

@@ -1,5 +1,5 @@
-import type { KubeObject } from '../../kube/object.ts';
-import { at } from '../../util/fields.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { at } from '../util/fields.ts';
 import {
   copiesOf,
   counter,
@@ -7,10 +7,10 @@ import {
   countsAreFullQuery,
   describeReady,
   describeRollout,
-} from '../counters.ts';
-import { isCurrentQuery, whyNotCurrent } from '../generation.ts';
-import { has, statusQuery, whenever } from '../query.ts';
-import type { Rule, Verdict } from '../verdict.ts';
+} from './counters.ts';
+import { isCurrentQuery, whyNotCurrent } from './generation.ts';
+import { has, statusQuery, whenever } from './query.ts';
+import type { Rule, Verdict } from './verdict.ts';
 
 /** The first through v0.1.0-alpha.6, the second from alpha.9, and both in between. */
 export const progressFields = ['rollingUpdateProgress', 'updateProgress'];

@@ -1,11 +1,6 @@
-import { conditionOf, quote } from '../../kube/condition.ts';
-import { someCondition, statusIs, whenever } from '../query.ts';
-import type { Rule, Verdict } from '../verdict.ts';
+/** The kinds that have no status to wait for, and so are ready as soon as they exist. */
+import type { Rule, Verdict } from './verdict.ts';
 
-/** As a rule's group: the kind in any group that has no rule of its own for it. */
-export const anyGroup = '*';
-
-/** By group, the kinds that are ready by existing. */
 const kindsByGroup: Readonly<Record<string, readonly string[]>> = {
   '': [
     'ConfigMap',
@@ -43,25 +38,6 @@ const kindsByGroup: Readonly<Record<string, readonly string[]>> = {
 
 const exists: Verdict = { phase: 'ready', serving: true, message: '' };
 
-function record(group: string, kind: string): Rule {
-  return { group, kind, role: 'record', query: 'true', judge: () => exists };
-}
-
-/** Every provider has its own group. A few check their credentials, and say so in `Ready`. */
-function providerConfig(kind: string): Rule {
-  return {
-    ...record(anyGroup, kind),
-    query: whenever('has(object.status)', `!${someCondition('object.status', ['Ready'], statusIs('False'))}`),
-    judge(object) {
-      const ready = conditionOf(object, 'Ready');
-      return ready?.status === 'False'
-        ? { phase: 'starting', serving: false, message: quote(ready) }
-        : exists;
-    },
-  };
-}
-
-export const records: readonly Rule[] = [
-  ...Object.entries(kindsByGroup).flatMap(([group, kinds]) => kinds.map((kind) => record(group, kind))),
-  ...['ClusterProviderConfig', 'ProviderConfig'].map(providerConfig),
-];
+export const configKinds: readonly Rule[] = Object.entries(kindsByGroup).flatMap(([group, kinds]) =>
+  kinds.map((kind): Rule => ({ group, kind, role: 'config', query: 'true', judge: () => exists })),
+);

@@ -1,5 +1,5 @@
 import type { ConditionStatus } from '../kube/condition.ts';
-import type { Judgement } from './provider-object.ts';
+import type { ObjectVerdict } from './provider-object.ts';
 import { withReason } from './verdict.ts';
 
 /** A run-to-completion object: True once it has succeeded, False once it has failed, and Unknown until then. */
@@ -10,7 +10,7 @@ export interface Run {
   message: string;
 }
 
-export function runOf({ phase, applied, failure, reason, message }: Judgement): Run {
+export function runOf({ phase, applied, failure, reason, message }: ObjectVerdict): Run {
   if (failure?.cause === 'rejected')
     return { succeeded: 'False', refused: true, message: `was refused: ${failure.message}` };
   if (applied && phase === 'ready') return { succeeded: 'True', refused: false, message: 'succeeded' };
