@@ -1,4 +1,4 @@
-// `npm run test:proxy`: see "What is tested" in docs/guides/services.md.
+// `npm run test:proxy`: see "Routing" in docs/contributing/testing.md.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

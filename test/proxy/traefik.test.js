@@ -141,7 +141,7 @@ test('a backend that is gone fails its own share, and the service is not Ready',
   await proxies.publish(sim);
 });
 
-// This is the limit in docs/guides/services.md. It fails once the pinned Traefik has the fix.
+// This is the limit in docs/reference/routing.md. It fails once the pinned Traefik has the fix.
 test('of two services that share an endpoint, this Traefik rewrites paths for only one', async () => {
   const sim = settled([await outsideEngine('a'), outside, service({ name: 'other', entries: [{ labels }] })]);
   await proxies.publish(sim);

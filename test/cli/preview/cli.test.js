@@ -77,7 +77,7 @@ test("keeps a cluster's given status", () => {
 });
 
 test("runs the manual's scenario", () => {
-  const [, story] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, 'docs/guides/preview.md'), 'utf8'));
+  const [, story] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, 'docs/reference/scenarios.md'), 'utf8'));
   const { status, stdout } = run(['preview', folderWith({ 'fleet.yaml': fleet, 'story.yaml': story })]);
   expect([status, stdout.split('\n').at(-2)]).toEqual([0, '3 expectations held.']);
 });
