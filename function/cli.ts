@@ -19,7 +19,8 @@ if (!program.commands.some((command) => command.name() === process.argv[2])) {
   program.addCommand(serveCommand());
 }
 
-// A reader such as `head` may leave early, which must not change the exit code. The server has its own ways.
+// A reader such as `head` may close the pipe early, which must not change the exit code. The server is left out, since
+// its logger handles its own write errors.
 for (const stream of process.argv[2] === 'serve' ? [] : [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code === 'EPIPE') return;

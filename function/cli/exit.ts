@@ -4,7 +4,7 @@ import { errorMessage } from '../util/error-message.ts';
 import { exitCode } from './exit-code.ts';
 import { InputError } from './input/mistake.ts';
 
-/** Commander's own code for a mistake is 1, which a script would take for a verdict. */
+/** Commander exits with 1 for a bad argument, which a script would take to mean "not ready" or a failed expectation. */
 export function exitOnUsage(error: CommanderError): never {
   process.exit(error.exitCode === 0 ? exitCode.success : exitCode.badInput);
 }

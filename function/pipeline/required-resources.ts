@@ -15,7 +15,7 @@ import { at, type Fields } from '../util/fields.ts';
 /** Crossplane fails a reconcile whose requirements still change after six calls. */
 const maxRounds = 3;
 
-/** Context is all that Crossplane keeps of a response that asks for more. */
+/** Crossplane keeps only the context of a response that asks for more resources, so our progress is stored there. */
 const contextKey = 'serving.fn.crossplane.io/requirements';
 
 const scope = { apiVersion: z.string(), kind: z.string(), namespace: z.string().optional() };
@@ -29,7 +29,7 @@ const progressSchema = z.object({
   ),
 });
 
-/** A copy with only what selects, so that equal selectors have equal keys. */
+/** Copies only the fields that affect the selection, so that equal selectors have equal keys. */
 function normalize(selector: Selector): Selector {
   const { apiVersion, kind, namespace } = selector;
   return {
@@ -42,12 +42,12 @@ function normalize(selector: Selector): Selector {
 
 function toMessage(selector: Selector): ResourceSelector {
   if ('name' in selector) {
-    const { name, ...rest } = selector;
-    return { ...rest, matchName: name };
+    const { name, ...typeAndNamespace } = selector;
+    return { ...typeAndNamespace, matchName: name };
   }
   // Empty labels are still sent: some versions of Crossplane refuse a selector with no match.
-  const { labels, ...rest } = selector;
-  return { ...rest, matchLabels: { labels } };
+  const { labels, ...typeAndNamespace } = selector;
+  return { ...typeAndNamespace, matchLabels: { labels } };
 }
 
 function selects(selector: Selector, { metadata }: KubeObject): boolean {
@@ -58,21 +58,22 @@ function selects(selector: Selector, { metadata }: KubeObject): boolean {
 }
 
 /**
- * The lookups of one call. A requirement's key is its selector, so an answer left from another selector is
- * never mistaken for this one's. Requirements only grow within a reconcile, which makes them settle.
+ * Looks up other resources through Crossplane's requirements. A requirement's key is its selector, so the answer to
+ * another selector is never mistaken for it. Requirements are only added within a reconcile, never removed, so they
+ * stop changing as Crossplane demands.
  */
 export class RequiredResources implements Lookups {
   readonly #request: RunFunctionRequest;
-  readonly #earlierRounds: number;
+  readonly #completedRounds: number;
   readonly #asked: Map<string, Selector>;
   readonly #found = new Map<string, readonly KubeObject[] | undefined>();
-  #grew = false;
+  #hasNewSelector = false;
 
   constructor(request: RunFunctionRequest) {
-    const carried = at(request.context, contextKey);
-    const progress = carried === undefined ? undefined : progressSchema.safeParse(carried).data;
+    const fromContext = at(request.context, contextKey);
+    const progress = fromContext === undefined ? undefined : progressSchema.safeParse(fromContext).data;
     this.#request = request;
-    this.#earlierRounds = progress?.rounds ?? 0;
+    this.#completedRounds = progress?.rounds ?? 0;
     this.#asked = new Map(
       progress?.selectors.map(normalize).map((selector) => [canonicalJson(selector), selector]),
     );
@@ -82,9 +83,9 @@ export class RequiredResources implements Lookups {
     const selector = normalize(wanted);
     const key = canonicalJson(selector);
     if (!this.#asked.has(key)) {
-      if (this.#earlierRounds >= maxRounds) return undefined;
+      if (this.#completedRounds >= maxRounds) return undefined;
       this.#asked.set(key, selector);
-      this.#grew = true;
+      this.#hasNewSelector = true;
     }
     if (!this.#found.has(key)) this.#found.set(key, this.#read(key, selector));
     return this.#found.get(key);
@@ -94,9 +95,10 @@ export class RequiredResources implements Lookups {
   requirements(): Requirements | undefined {
     if (this.#asked.size === 0) return undefined;
     const resources = Object.fromEntries(this.#sorted().map(([key, selector]) => [key, toMessage(selector)]));
-    // 1.x knows only extra_resources, and 2.x before 2.2 advertises nothing that would tell it apart.
+    // Crossplane 1.x knows only extra_resources, and 2.x before 2.2 can't be told apart from it. So both fields are
+    // sent unless the capability is advertised.
     const isV2 = this.#request.meta?.capabilities.includes(Capability.CAPABILITY_REQUIRED_RESOURCES);
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- the only spelling that 1.x knows
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Crossplane 1.x knows only this field
     return { resources, extraResources: isV2 ? {} : resources, schemas: {} };
   }
 
@@ -105,15 +107,16 @@ export class RequiredResources implements Lookups {
     const others = Object.entries<unknown>(this.#request.context ?? {}).filter(([key]) => key !== contextKey);
     if (!this.#needsAnotherRound()) return this.#request.context && Object.fromEntries(others);
     const progress = {
-      rounds: this.#earlierRounds + 1,
+      rounds: this.#completedRounds + 1,
       selectors: this.#sorted().map(([, selector]) => selector),
     };
     return { ...Object.fromEntries(others), [contextKey]: progress };
   }
 
   #needsAnotherRound(): boolean {
-    if (this.#earlierRounds > 0) return this.#grew;
-    // With nothing carried, a full set of answers was pre-filled or comes from a caller that drops context.
+    if (this.#completedRounds > 0) return this.#hasNewSelector;
+    // The context holds no progress. If every answer is here anyway, the caller pre-filled them or drops the context
+    // between calls, and no further round is needed.
     return [...this.#asked.keys()].some((key) => this.#answer(key) === undefined);
   }
 
@@ -122,13 +125,13 @@ export class RequiredResources implements Lookups {
   }
 
   #answer(key: string): Resources | undefined {
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- the only spelling that 1.x knows
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Crossplane 1.x knows only this field
     const { requiredResources, extraResources } = this.#request;
     return [requiredResources, extraResources].find((answers) => Object.hasOwn(answers, key))?.[key];
   }
 
   #read(key: string, selector: Selector): KubeObject[] | undefined {
-    // Filtered again because 1.x ignores the namespace.
+    // The answer is filtered again, because Crossplane 1.x ignores the namespace of a selector.
     const matches = this.#answer(key)
       ?.items.map(({ resource }) => toKubeObject(resource))
       .filter((object) => selects(selector, object));

@@ -57,8 +57,8 @@ function toTtl(seconds: number): { seconds: number; nanos: number } {
   return { seconds: Number.isFinite(seconds) ? Math.max(1, Math.ceil(seconds)) : ttl.settled, nanos: 0 };
 }
 
-function desiredState(earlier: State | undefined, outcome: Outcome): State {
-  const composite = earlier?.composite;
+function desiredState(previous: State | undefined, outcome: Outcome): State {
+  const composite = previous?.composite;
   const ours = Array.from(outcome.resources, ([key, { resource, ready }]): [string, Resource] => [
     key,
     { resource: toStruct(resource), connectionDetails: {}, ready: toReady(ready) },
@@ -72,7 +72,7 @@ function desiredState(earlier: State | undefined, outcome: Outcome): State {
       connectionDetails: composite?.connectionDetails ?? {},
       ready: toReady(outcome.ready),
     },
-    resources: { ...earlier?.resources, ...Object.fromEntries(ours) },
+    resources: { ...previous?.resources, ...Object.fromEntries(ours) },
   };
 }
 
@@ -97,14 +97,14 @@ export function composedResponse(request: RunFunctionRequest, outcome: Outcome):
   };
 }
 
-function judgedResource(earlier: Resource, verdict: ResourceOutcome | undefined): Resource {
-  if (!verdict) return earlier;
+function judgedResource(previous: Resource, verdict: ResourceOutcome | undefined): Resource {
+  if (!verdict) return previous;
   const { ready, readiness } = verdict;
   const resource = readiness && {
-    ...earlier.resource,
-    spec: { ...fieldsAt(earlier.resource, 'spec'), readiness },
+    ...previous.resource,
+    spec: { ...fieldsAt(previous.resource, 'spec'), readiness },
   };
-  return { ...earlier, resource: resource ?? earlier.resource, ready: toReady(ready) };
+  return { ...previous, resource: resource ?? previous.resource, ready: toReady(ready) };
 }
 
 /** What earlier steps desired, with the status step's verdicts and nothing else changed. */
@@ -123,9 +123,9 @@ export function judgedResponse(request: RunFunctionRequest, outcome: StepOutcome
         ready: toReady(outcome.ready),
       },
       resources: Object.fromEntries(
-        Object.entries(resources).map(([key, earlier]) => [
+        Object.entries(resources).map(([key, previous]) => [
           key,
-          judgedResource(earlier, outcome.resources.get(key)),
+          judgedResource(previous, outcome.resources.get(key)),
         ]),
       ),
     },

@@ -32,7 +32,7 @@ function toDesired(desired: Resource | undefined): Desired {
   };
 }
 
-/** Makes the response, or with a `refusal` the one that changes nothing. */
+/** Makes the response. Given a `refusal`, it makes one that keeps what exists and reports that reason. */
 type Respond = (refusal?: Finding) => RunFunctionResponse;
 
 function asStatusStep(request: RunFunctionRequest, composite: KubeObject, now: number): Respond {
@@ -69,7 +69,7 @@ function fits(response: RunFunctionResponse): boolean {
   return encodeResponse(response).length <= maxResponseBytes;
 }
 
-// It gives no size, since a message that changes with the response would trigger another reconcile.
+// The message gives no size, since a message that changed with the response would trigger another reconcile.
 const tooLarge: Finding = {
   reason: 'ResponseTooLarge',
   message:
@@ -92,7 +92,8 @@ export function runFunction(request: RunFunctionRequest, now: number): RunFuncti
   const response = respond();
   if (fits(response)) return response;
 
-  // Crossplane would drop the response whole, and leave Ready as it was.
+  // Crossplane would drop an oversized response whole and leave Ready as it was, so a smaller one has to say what
+  // happened.
   const refusal = respond(tooLarge);
   if (fits(refusal)) return refusal;
   return {

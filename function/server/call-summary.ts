@@ -27,7 +27,10 @@ export interface CallSummary {
   kind?: string;
   namespace?: string;
   name?: string;
-  /** One of our kinds, `statusStep` or `noHandler`: unlike `kind`, nothing that a tenant can choose. */
+  /**
+   * One of our kinds, `statusStep` or `noHandler`. Metrics use this as a label, because a tenant could give `kind` any
+   * number of values.
+   */
   handler: string;
   requestBytes?: number;
   responseBytes?: number;
@@ -51,7 +54,9 @@ export function holdReasons(kind: string): readonly Reason[] {
   return ['InternalError', 'ResponseTooLarge', 'InvalidSpec', ...(dependencyAndInputReasons[kind] ?? [])];
 }
 
-/** A deployment repeats its replicas' reasons in these, and each replica has been counted already. */
+/**
+ * A deployment repeats its replicas' reasons in these conditions. They are ignored, so that a hold isn't counted twice.
+ */
 const relayingConditions = ['ReplicasServing', 'ReplicasReady', 'Progressing', 'Stalled'];
 
 export function handlerOf(request: RunFunctionRequest): string {
@@ -61,14 +66,17 @@ export function handlerOf(request: RunFunctionRequest): string {
 }
 
 function asksForMore(request: RunFunctionRequest, { requirements }: RunFunctionResponse): boolean {
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- the only spelling that 1.x knows
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Crossplane 1.x knows only this field
   const answers = [request.requiredResources, request.extraResources];
   return Object.keys(requirements?.resources ?? {}).some(
     (key) => !answers.some((answered) => Object.hasOwn(answered, key)),
   );
 }
 
-/** Crossplane discards the conditions of a response that asks for more, so only a reconcile's last can hold. */
+/**
+ * Classifies a call for logs and metrics. Crossplane discards the conditions of a response that asks for more
+ * resources, so only the last call of a reconcile can count as held.
+ */
 export function outcomeOf(
   handler: string,
   request: RunFunctionRequest,

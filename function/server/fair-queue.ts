@@ -1,46 +1,46 @@
-interface Line {
+interface Tenant {
   jobs: (() => void)[];
-  /** Milliseconds of the event loop that it has had. */
-  used: number;
-  /** Milliseconds that its last job took. */
-  lastJob: number;
+  /** How long its jobs have held the event loop. */
+  usedMs: number;
+  /** How long its last job took. */
+  lastJobMs: number;
 }
 
-/** Supposing that its next job is like its last. */
-function usedAfterNext({ used, lastJob }: Line): number {
-  return used + lastJob;
+/** The time that a tenant will have used after its next job, if that takes as long as its last. */
+function usedAfterNext({ usedMs, lastJobMs }: Tenant): number {
+  return usedMs + lastJobMs;
 }
 
 /**
- * The loop rests before a job, for this share of its tenant's last one. Others' requests and responses take several
- * turns of the loop to pass, and each turn would otherwise wait for a costly job.
+ * Before a job, the queue pauses for this fraction of the tenant's last job. Other tenants' requests and responses need
+ * several turns of the event loop, and without a pause each turn would wait for a costly job.
  */
-const restShare = 0.05;
+const pauseFraction = 0.05;
 
 /**
- * Shares the event loop by time. One job runs in each turn of the loop, so that new calls are read between
- * jobs, and it is from the tenant that will then have had least.
+ * Shares the event loop's time fairly among tenants. One job runs in each turn of the loop, so that new calls are read
+ * between jobs. The next job comes from the tenant that will have used the least time once it is done.
  */
 export class FairQueue {
-  /** The tenants that are waiting, or have had more than their share. A turn is due whenever there are any. */
-  readonly #lines = new Map<string, Line>();
+  /** The tenants that are waiting, or have used more than their share. A turn is scheduled whenever there are any. */
+  readonly #tenants = new Map<string, Tenant>();
   readonly #now: () => number;
   /**
-   * What a tenant would have had by now with an equal share. A newcomer starts there. It rises with every job,
-   * or a stream of newcomers would keep a tenant that is ahead waiting for ever.
+   * The time that each tenant would have used by now under equal sharing. A new tenant starts at this value. It rises
+   * with every job, or else a stream of new tenants would starve one that has used more.
    */
-  #share = 0;
+  #fairShareMs = 0;
 
   constructor(now: () => number = () => performance.now()) {
     this.#now = now;
   }
 
   /** The job must not throw. */
-  add(tenant: string, job: () => void): void {
-    if (this.#lines.size === 0) this.#schedule();
-    const line = this.#lines.get(tenant);
-    if (line) line.jobs.push(job);
-    else this.#lines.set(tenant, { jobs: [job], used: this.#share, lastJob: 0 });
+  add(name: string, job: () => void): void {
+    if (this.#tenants.size === 0) this.#schedule();
+    const tenant = this.#tenants.get(name);
+    if (tenant) tenant.jobs.push(job);
+    else this.#tenants.set(name, { jobs: [job], usedMs: this.#fairShareMs, lastJobMs: 0 });
   }
 
   #schedule(): void {
@@ -49,41 +49,44 @@ export class FairQueue {
     });
   }
 
-  #turn(restedFor?: Line): void {
+  #turn(pausedFor?: Tenant): void {
     const waiting = this.#waiting();
-    const line = waiting.reduce((least, other) =>
+    const tenant = waiting.reduce((least, other) =>
       usedAfterNext(other) < usedAfterNext(least) ? other : least,
     );
-    const rest = line.lastJob * restShare;
-    if (rest >= 1 && line !== restedFor) {
+    const pauseMs = tenant.lastJobMs * pauseFraction;
+    if (pauseMs >= 1 && tenant !== pausedFor) {
       setTimeout(() => {
-        this.#turn(line);
-      }, rest);
+        this.#turn(tenant);
+      }, pauseMs);
       return;
     }
-    this.#run(line, waiting.length);
+    this.#run(tenant, waiting.length);
     this.#forgetIdle();
-    if (this.#lines.size > 0) this.#schedule();
+    if (this.#tenants.size > 0) this.#schedule();
   }
 
-  #waiting(): Line[] {
-    return [...this.#lines.values()].filter(({ jobs }) => jobs.length > 0);
+  #waiting(): Tenant[] {
+    return [...this.#tenants.values()].filter(({ jobs }) => jobs.length > 0);
   }
 
-  #run(line: Line, tenants: number): void {
-    this.#share = Math.max(this.#share, line.used);
+  #run(tenant: Tenant, waitingCount: number): void {
+    this.#fairShareMs = Math.max(this.#fairShareMs, tenant.usedMs);
     const started = this.#now();
-    line.jobs.shift()?.();
-    line.lastJob = this.#now() - started;
-    line.used += line.lastJob;
-    this.#share += line.lastJob / tenants;
+    tenant.jobs.shift()?.();
+    tenant.lastJobMs = this.#now() - started;
+    tenant.usedMs += tenant.lastJobMs;
+    this.#fairShareMs += tenant.lastJobMs / waitingCount;
   }
 
-  /** While others wait, a tenant is remembered until they catch up, or it could send costly calls one at a time. */
+  /**
+   * An idle tenant is remembered until the waiting ones have used as much time. Otherwise it could reset its usage by
+   * sending costly calls one at a time.
+   */
   #forgetIdle(): void {
-    if (this.#waiting().length === 0) this.#lines.clear();
-    for (const [tenant, { jobs, used }] of this.#lines) {
-      if (jobs.length === 0 && used <= this.#share) this.#lines.delete(tenant);
+    if (this.#waiting().length === 0) this.#tenants.clear();
+    for (const [name, { jobs, usedMs }] of this.#tenants) {
+      if (jobs.length === 0 && usedMs <= this.#fairShareMs) this.#tenants.delete(name);
     }
   }
 }

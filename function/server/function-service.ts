@@ -9,7 +9,7 @@ import { errorMessage } from '../util/error-message.ts';
 import { type CallFailure, type CallSummary, handlerOf, noHandler, outcomeOf } from './call-summary.ts';
 import { FairQueue } from './fair-queue.ts';
 
-/** The two versions have the same messages. */
+/** Both versions of the protocol have the same messages, so one handler serves them. */
 export const functionServiceNames = ['v1', 'v1beta1'].map(
   (version) => `apiextensions.fn.proto.${version}.FunctionRunnerService`,
 );

@@ -40,7 +40,7 @@ function addCallMetrics(registry: Registry): MetricsServer['record'] {
   const requestSize = histogram('request_size_bytes', 'Size of a request.', bytesBuckets);
   const responseSize = histogram('response_size_bytes', 'Size of a response.', bytesBuckets);
 
-  // increase() misses the first count of a series that did not exist at 0.
+  // Every series starts at 0, because Prometheus's increase() misses the first count of a series that is new.
   for (const { kind } of kinds) for (const reason of holdReasons(kind)) holds.inc({ kind, reason }, 0);
   for (const reason of ['UnreadableRequest', ...callFailures]) errors.inc({ kind: noHandler, reason }, 0);
   for (const kind of [...kinds.map((each) => each.kind), statusStep]) {

@@ -37,7 +37,10 @@ function readCertificates(directory: string): SecureContextOptions {
   return options;
 }
 
-/** Unlike the file watcher in grpc-js, this is ready before the port opens and outlasts a bad rotation. */
+/**
+ * The file watcher in grpc-js isn't used, because this has its certificates before the port opens, and keeps the old
+ * ones if a rotation writes bad files.
+ */
 class RotatingCredentials extends ServerCredentials {
   constructor(certificates: SecureContextOptions) {
     super({ requestCert: true, rejectUnauthorized: true }, certificates);

@@ -1,6 +1,6 @@
 import { exitCode as shared } from '../exit-code.ts';
 
-/** The names of the verdicts are public too, as `outcome` in the JSON output. */
+/** These names are public too: the JSON output gives one of them as `outcome`. */
 export const exitCode = {
   ready: shared.success,
   notReady: 1,

@@ -1,7 +1,7 @@
 import { withCustomRules } from '../../readiness/custom-rules.ts';
 import { InputError } from '../input/mistake.ts';
 import { exitCode } from './exit-code.ts';
-import { idleRuleNotices } from './idle-rules.ts';
+import { unmatchedRuleNotices } from './unmatched-rules.ts';
 import { readObjects } from './objects.ts';
 import { reportOn, type Row } from './report.ts';
 import { readRules } from './rules-file.ts';
@@ -20,7 +20,7 @@ export async function explain(paths: readonly string[], options: ExplainOptions)
   }
   const custom = options.rules === undefined ? [] : await readRules(options.rules);
   const objects = await readObjects(paths);
-  for (const notice of idleRuleNotices(custom, objects)) process.stderr.write(`notice: ${notice}\n`);
+  for (const notice of unmatchedRuleNotices(custom, objects)) process.stderr.write(`notice: ${notice}\n`);
   const report = reportOn(objects, withCustomRules(custom.map(({ value }) => value)).rules);
   if (options.output === 'json') process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
   else if (report.outcome === 'empty') process.stderr.write('There are no objects to judge.\n');

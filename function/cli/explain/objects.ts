@@ -11,7 +11,10 @@ export async function readObjects(paths: readonly string[]): Promise<KubeObject[
   return checkEach(documents.flatMap(unwrapLists), (document) => [toObject(document)]);
 }
 
-/** Metadata of the wrong type would read as absent, and so hide a stale status or a deletion. */
+/**
+ * These fields are checked because a value of the wrong type would read as absent, and hide a stale status or a
+ * deletion.
+ */
 const decisiveMetadata = [
   ['generation', 'number', 'must be a number'],
   ['deletionTimestamp', 'string', 'must be text'],
@@ -33,7 +36,7 @@ function toObject(document: Located): KubeObject {
   return object;
 }
 
-/** The server skips them when it decodes a request, so a rule must not find them here either. */
+/** The function drops managedFields when it decodes a request, so a custom rule must not see them here either. */
 function dropManagedFields(object: unknown): void {
   delete fieldsAt(object, 'metadata')?.managedFields;
 }

@@ -55,8 +55,8 @@ function ruleNamed(name: string): Rule {
 
   const choices = ofKind.map((rule) => `"${fullName(rule)}"`).join(' or ');
   if (match) throw mistake(`"${name}" is in more than one group; write ${choices}`);
-  const slip = nearMiss(kind, allRules.flatMap(spellingsOf));
-  const near = allRules.find((rule) => slip !== undefined && spellingsOf(rule).includes(slip));
+  const meant = nearMiss(kind, allRules.flatMap(spellingsOf));
+  const near = allRules.find((rule) => meant !== undefined && spellingsOf(rule).includes(meant));
   const advice = near
     ? `did you mean ${choices || `"${near.kind}"`}?`
     : 'run query with no kind to list them';

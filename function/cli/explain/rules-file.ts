@@ -61,7 +61,7 @@ function checkAsTheStepDoes(input: Located): void {
     throw new InputError([{ ...input.placeOf(problems[0]?.path.slice(1) ?? []), message: invalid.message }]);
 }
 
-/** One expression at a time, so that each mistake has its own line. */
+/** Compiles one expression at a time, so that each mistake is reported at its own line. */
 function compileMistakes(rule: Located<RuleInput>): Mistake[] {
   const { group, kind } = rule.value;
   return expressionFields.flatMap((field) =>

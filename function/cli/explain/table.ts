@@ -1,4 +1,4 @@
-/** Aligned columns, one line for each row. A cluster's text can't move the cursor or start a line. */
+/** Aligns rows in columns. Control characters are removed, so that text from a cluster can't move the cursor. */
 export function formatTable(rows: readonly (readonly string[])[]): string {
   const plain = rows.map((row) => row.map((cell) => cell.replace(/[\s\p{Cc}]+/gu, ' ')));
   const widths = plain.reduce<number[]>(

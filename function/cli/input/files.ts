@@ -41,7 +41,7 @@ export function nameOfPaths(paths: readonly string[]): string {
   return paths.map((path) => (path === '-' ? standardInput : path)).join(', ');
 }
 
-/** Stops once past the limit, since a pipe or a device has no size and may have no end. */
+/** Reads in chunks and stops once past the size limit, since a pipe or a device has no size and may have no end. */
 function readBounded(path: string): Buffer {
   const descriptor = openSync(path, 'r');
   try {
@@ -57,7 +57,7 @@ function readBounded(path: string): Buffer {
   }
 }
 
-/** As a stream, because a synchronous read fails on a pipe that is non-blocking. */
+/** Reads as a stream, because a synchronous read fails on a pipe that is non-blocking. */
 async function readStandardInput(): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let total = 0;

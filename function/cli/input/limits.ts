@@ -1,4 +1,4 @@
-/** Each is far above real use, and low enough that what passes fits in a heap of 2 GB. */
+/** Each limit is far above real use, and low enough that a file within it fits in a heap of 2 GB. */
 export const limits = {
   fileBytes: 100_000_000,
   yamlCharacters: 20_000_000,

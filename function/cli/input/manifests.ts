@@ -14,8 +14,9 @@ export type Manifest = Located<KubeObject>;
 export const defaultNamespace = 'default';
 
 /**
- * A given status says how things stand outside the simulation, so it is kept. A deployment's is the answer
- * that a preview is asked for, so there, and on what was composed, it is only where the simulation starts.
+ * Whether the simulator should keep the status that a manifest comes with. It usually should, since that status
+ * describes something outside the simulation, such as a real cluster. The status of a ModelDeployment, or of a composed
+ * resource, is what the preview is meant to work out, so there it is only the starting state.
  */
 export function keepsStatus(object: KubeObject): boolean {
   const isComposed = listAt(object.metadata, 'ownerReferences').some(
@@ -102,7 +103,7 @@ export function toManifest(document: Located): Manifest {
   return within(document, [], object);
 }
 
-/** Refuses a document with no type, or with a type that is a slip for one of ours and would be skipped. */
+/** Refuses a document with no type, or whose type is a typo of one of ours and would otherwise be skipped. */
 export function checkType(document: Located, ourVersion: string, ourKinds: readonly string[]): void {
   const { value } = document;
   const refuse = (field: string, message: string) => errorAt(document, [{ path: [field], message }]);
@@ -110,9 +111,9 @@ export function checkType(document: Located, ourVersion: string, ourKinds: reado
     throw errorAt(document, [{ path: [], message: 'expected a manifest, with apiVersion and kind' }]);
   }
   const missing = (field: string, message: string) => {
-    const slip = nearMiss(field, Object.keys(value));
-    return slip && slip !== field
-      ? refuse(slip, `unknown field; did you mean "${field}"?`)
+    const misspelt = nearMiss(field, Object.keys(value));
+    return misspelt && misspelt !== field
+      ? refuse(misspelt, `unknown field; did you mean "${field}"?`)
       : refuse(field, message);
   };
   const required = (field: string): string => {

@@ -24,7 +24,7 @@ export interface Mistake extends Place {
 }
 
 const maxReported = 20;
-/** Comparing two words takes quadratic time. */
+/** Longer words get no suggestion, because edit distance takes quadratic time. */
 const maxWordLength = 256;
 
 /** Input that its author must correct. The message is complete: one line for each mistake. */
@@ -86,11 +86,12 @@ export function checkEach<Item, Result>(items: Iterable<Item>, check: (item: Ite
   return results.flat();
 }
 
+/** Gives `value` the positions of what is written at `prefix` in `source`. */
 export function within<Value>(source: Located, prefix: Path, value: Value): Located<Value> {
   return { value, placeOf: (path) => source.placeOf([...prefix, ...path]) };
 }
 
-/** The candidate that `word` is most likely a slip for. */
+/** The candidate that `word` is most likely a typo of. */
 export function nearMiss(word: string, candidates: readonly string[]): string | undefined {
   const plain = word.normalize('NFKC').toLowerCase();
   const edits = (candidate: string): number => distance(plain, candidate.toLowerCase());

@@ -8,10 +8,11 @@ export function validate<Schema extends z.ZodType>(schema: Schema, source: Locat
   const unknown = unknownFields(schema, source.value);
   const result = safeParse(schema, source);
   if (result.success && unknown.length === 0) return result.data;
-  // A misspelt or forbidden name is one mistake, though it also leaves a field missing or its parent's rules broken.
+  // A misspelt or forbidden name also makes zod report a missing field, or a broken rule of its parent. Those are left
+  // out, so that one mistake is reported once.
   const explained = new Set(
     unknown.flatMap(({ path, meant }) => {
-      if (meant) return lineage(path, meant);
+      if (meant) return intendedPathAndAncestors(path, meant);
       return path.at(-1) === '__proto__' ? [formatPath(path.slice(0, -1))] : [];
     }),
   );
@@ -35,7 +36,7 @@ function safeParse<Schema extends z.ZodType>(schema: Schema, source: Located) {
   }
 }
 
-function lineage(path: Path, meant: string): string[] {
+function intendedPathAndAncestors(path: Path, meant: string): string[] {
   const intended = [...path.slice(0, -1), meant];
   return intended.map((_, position) => formatPath(intended.slice(0, position + 1)));
 }
@@ -57,7 +58,7 @@ export function unknownFields(schema: z.core.$ZodType, value: unknown, path: Pat
   if (!isFields(value)) return [];
   return Object.entries(value).flatMap(([name, field]) => {
     const here = [...path, name];
-    // zod would drop it, and a selector or an expectation without it matches too much.
+    // zod would silently drop this name, and a selector or an expectation without it would match too much.
     if (name === '__proto__') return [{ path: here, message: 'is not allowed as a name', meant: undefined }];
     if (schema instanceof z.ZodRecord) return unknownFields(schema.valueType, field, here);
     if (!(schema instanceof z.ZodObject)) return unknownFields(anything, field, here);

@@ -24,14 +24,14 @@ export function previewCommand(): Command {
     .option(
       '--fleet <path>',
       'start from this output of kubectl get, and treat the paths as an edit to it (repeatable)',
-      (path: string, earlier: string[] | undefined) => [...(earlier ?? []), path],
+      (path: string, previous: string[] | undefined) => [...(previous ?? []), path],
     )
     .option('--load-time <duration>', 'how long a pod takes to be ready (default: 10s, or 5m with --fleet)')
     .option('--never-starts', "with --fleet, suppose that the new revision's pods never become ready")
     .addHelpText('after', exitCodeHelp)
     .exitOverride(exitOnUsage)
     .action((paths: string[], options: Options) =>
-      // Loaded late, so that `serve` does not pay for the simulator.
+      // The simulator is imported only here, so that the other commands start quickly.
       exitAfter(async () => (await import('./preview.ts')).preview(paths, options)),
     );
 }

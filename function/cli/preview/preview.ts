@@ -9,7 +9,7 @@ import { formatCheck, formatStep, formatTally } from './output/steps.ts';
 import { formatTimeline, type Marker } from './output/timeline.ts';
 import { formatTraffic } from './output/traffic.ts';
 import { formatTree } from './output/tree.ts';
-import { formatVerdict } from './output/verdict.ts';
+import { formatImpact } from './output/impact.ts';
 import { readInput } from './read-input.ts';
 import { type Check, prepare, runSteps } from './scenario/runner.ts';
 import { loadTime } from './scenario/schema.ts';
@@ -39,7 +39,7 @@ function loadSecondsIn(options: Options): number | undefined {
   return data;
 }
 
-function giveNotice(notices: readonly string[]): void {
+function printNotices(notices: readonly string[]): void {
   for (const notice of notices) process.stderr.write(`notice: ${notice}\n`);
 }
 
@@ -47,7 +47,7 @@ function print(paragraphs: readonly string[]): void {
   process.stdout.write(`${paragraphs.join('\n\n')}\n`);
 }
 
-function isData(format: Format): format is 'yaml' | 'json' {
+function isMachineReadable(format: Format): format is 'yaml' | 'json' {
   return format === 'yaml' || format === 'json';
 }
 
@@ -60,20 +60,20 @@ async function previewManifests(paths: readonly string[], options: Options): Pro
   if (options.neverStarts) throw badFlag('--never-starts', 'needs --fleet; in a Scenario, use breakImage');
   const loadSeconds = loadSecondsIn(options);
   const { manifests, scenario, notices } = await readInput(paths);
-  giveNotice(notices);
+  printNotices(notices);
   const world = createSimulatedWorld(loadSeconds ?? scenario?.loadSeconds);
-  // With no scenario, the only story is the first start.
+  // With no scenario there are no steps to record, so the timeline shows the first start instead.
   const firstStart = scenario ? undefined : world.record();
   await prepare(world, manifests);
   const recorder = firstStart ?? world.record();
 
-  const narration = isData(format) ? process.stderr : process.stdout;
+  const progressStream = isMachineReadable(format) ? process.stderr : process.stdout;
   const { now: start } = await world.snapshot();
   const checks: Check[] = [];
   const markers: Marker[] = [];
   for await (const report of runSteps(world, scenario?.steps ?? [])) {
     markers.push({ seconds: ((report.history[0]?.now ?? start) - start) / 1000, title: report.title });
-    if (format !== 'timeline') narration.write(`${formatStep(report, markers.length, start)}\n\n`);
+    if (format !== 'timeline') progressStream.write(`${formatStep(report, markers.length, start)}\n\n`);
     checks.push(...report.checks);
   }
 
@@ -81,7 +81,7 @@ async function previewManifests(paths: readonly string[], options: Options): Pro
   const forest = toForest(composites, world.composedBy);
   const rollouts = recorder.timelines();
   const failed = checks.filter(({ failure }) => failure);
-  if (isData(format)) print([formatManifests(forest, format, { rollouts })]);
+  if (isMachineReadable(format)) print([formatManifests(forest, format, { rollouts })]);
   else if (format === 'timeline') {
     print([
       ...rollouts.map((timeline) => formatTimeline(timeline, markers)),
@@ -92,7 +92,7 @@ async function previewManifests(paths: readonly string[], options: Options): Pro
     const changed = scenario ? rollouts.filter(({ frames }) => frames.length > 1) : [];
     print([...changed.map((timeline) => formatTimeline(timeline, markers)), ...endState(forest, format)]);
   }
-  if (checks.length > 0) narration.write(`\n${formatTally(checks)}\n`);
+  if (checks.length > 0) progressStream.write(`\n${formatTally(checks)}\n`);
   return failed.length > 0 ? exitCode.expectationFailed : exitCode.success;
 }
 
@@ -106,21 +106,21 @@ async function previewEdit(
     throw badFlag('--fleet', 'standard input can hold the fleet or the edit, but not both');
   const loadSeconds = loadSecondsIn(options) ?? liveLoadSeconds;
   const dump = await readDump(fleet);
-  const { manifests, scenario, skipped } = await readInput(paths);
+  const { manifests, scenario, skipNotices } = await readInput(paths);
   if (scenario) throw badFlag('--fleet', 'takes changed manifests, not a Scenario');
 
-  const { verdict, rollouts, forest, notices } = predict(dump, manifests, { loadSeconds, neverStarts });
-  giveNotice([...skipped, ...dump.notices, ...notices]);
-  if (isData(format)) {
-    print([formatManifests(forest, format, { rollouts, verdict })]);
-    process.stderr.write(`${formatVerdict(verdict)}\n`);
+  const { impact, rollouts, forest, notices } = predict(dump, manifests, { loadSeconds, neverStarts });
+  printNotices([...skipNotices, ...dump.notices, ...notices]);
+  if (isMachineReadable(format)) {
+    print([formatManifests(forest, format, { rollouts, verdict: impact })]);
+    process.stderr.write(`${formatImpact(impact)}\n`);
   } else {
     const changed = rollouts.filter(({ frames }) => frames.length > 1);
     print([
       ...changed.map((each) => formatTimeline(each)),
       ...endState(forest, format),
-      formatVerdict(verdict),
+      formatImpact(impact),
     ]);
   }
-  return exitCodeOf[verdict.outcome];
+  return exitCodeOf[impact.outcome];
 }

@@ -13,7 +13,7 @@ export interface Input {
   scenario: Scenario | undefined;
   notices: string[];
   /** Those of the notices that are about manifests being skipped or overridden. */
-  skipped: string[];
+  skipNotices: string[];
 }
 
 /** Reads and checks everything that a preview needs. Throws `InputError`. */
@@ -36,25 +36,26 @@ export async function readInput(paths: readonly string[]): Promise<Input> {
     ]);
   }
 
-  // A folder may hold a scenario beside the files that its steps apply. Those wait for their step.
-  const later = scenario?.steps.flatMap(({ manifests }) => manifests) ?? [];
-  const waiting = new Set(later.map(fileOf));
-  for (const path of [...paths, scenario?.source.placeOf([]).file ?? '']) waiting.delete(resolve(path));
-  const manifests = loaded.filter((item) => 'value' in item).filter((item) => !waiting.has(fileOf(item)));
+  // A folder may hold both a scenario and the files that its steps apply. Those files are left out of the starting
+  // state, unless the command line names them too.
+  const appliedBySteps = scenario?.steps.flatMap(({ manifests }) => manifests) ?? [];
+  const stepFiles = new Set(appliedBySteps.map(fileOf));
+  for (const path of [...paths, scenario?.source.placeOf([]).file ?? '']) stepFiles.delete(resolve(path));
+  const manifests = loaded.filter((item) => 'value' in item).filter((item) => !stepFiles.has(fileOf(item)));
 
-  const all = [...manifests, ...later];
+  const all = [...manifests, ...appliedBySteps];
   if (!all.some(({ value }) => servedKind(value))) {
     const found = [...new Set(all.map(({ value }) => value.kind))].join(', ');
     const message = `nothing to preview: found ${found ? `only ${found}, which this function does not serve` : 'no manifest'}`;
     throw new InputError([{ file: nameOfPaths(paths), message }]);
   }
-  const unused = [...emptyNotices, ...skipNotices(all)];
+  const unused = [...emptyNotices, ...unservedKindNotices(all)];
   const repeated = repeatNotices(manifests);
   return {
     manifests,
     scenario,
     notices: [...unused, ...statusNotices(all), ...repeated],
-    skipped: [...unused, ...repeated],
+    skipNotices: [...unused, ...repeated],
   };
 }
 
@@ -62,7 +63,7 @@ function fileOf(manifest: Manifest): string {
   return resolve(manifest.placeOf([]).file);
 }
 
-function skipNotices(manifests: readonly Manifest[]): string[] {
+function unservedKindNotices(manifests: readonly Manifest[]): string[] {
   const skipped = manifests.map(({ value }) => value).filter((object) => !servedKind(object));
   return Array.from(
     groupBy(skipped, ({ kind, apiVersion }) => `${kind} (${apiVersion})`),

@@ -21,15 +21,19 @@ const only = (fields: Record<string, Selection | true>): Selection => ({
   others: false,
 });
 
-/** managedFields is about half of an object's bytes, and nothing here reads it. An Object mirrors another's. */
+/**
+ * managedFields is about half of an object's bytes, and nothing here reads it. It is skipped in an object's own
+ * metadata, and in the copy of a remote object that a provider-kubernetes Object keeps in its status.
+ */
 const metadata = allBut({ managedFields: false });
 const observedFields = allBut({
   metadata,
   status: allBut({ atProvider: allBut({ manifest: allBut({ metadata }) }) }),
 });
 /**
- * Of the ModelReplicas that are looked up, only what they occupy and report matters. They are every team's, so
- * reading their pod templates would let one team put the others' requests over the limit on values.
+ * The pod templates of looked-up ModelReplicas are skipped, since only their devices and status matter. Those replicas
+ * belong to every team, so one team's huge templates could otherwise push the others' requests over the limit on
+ * values.
  */
 const requiredFields = allBut({
   metadata,
@@ -139,7 +143,7 @@ export function decodeRequest(bytes: Buffer): RunFunctionRequest {
     meta: undefined,
     observed: undefined,
     desired: undefined,
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- the only spelling that 1.x knows
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Crossplane 1.x knows only this field
     extraResources,
     requiredResources,
     credentials: {},

@@ -34,15 +34,17 @@ function writeState(writer: Writer, { composite, resources }: State): void {
 }
 
 /**
- * Writes the two fields that hold Structs, and so nearly all the bytes. The SDK's codec writes the rest.
- * A response is encoded to check its size, and those same bytes are then sent.
+ * Our writer encodes the two fields that hold Structs, which are nearly all the bytes, and the SDK's codec the others.
+ * The result is remembered, because a response is encoded once to check its size and again to be sent.
  */
-export const encodeResponse = perObject(({ desired, context, ...rest }: RunFunctionResponse): Buffer => {
-  const writer = protobuf.Writer.create();
-  if (desired) writeState(writer.uint32(nestedTag(2)), desired);
-  if (context) writeStruct(writer.uint32(nestedTag(4)), context);
-  return Buffer.concat([
-    RunFunctionResponse.encode({ ...rest, desired: undefined }).finish(),
-    writer.finish(true),
-  ]);
-});
+export const encodeResponse = perObject(
+  ({ desired, context, ...otherFields }: RunFunctionResponse): Buffer => {
+    const writer = protobuf.Writer.create();
+    if (desired) writeState(writer.uint32(nestedTag(2)), desired);
+    if (context) writeStruct(writer.uint32(nestedTag(4)), context);
+    return Buffer.concat([
+      RunFunctionResponse.encode({ ...otherFields, desired: undefined }).finish(),
+      writer.finish(true),
+    ]);
+  },
+);

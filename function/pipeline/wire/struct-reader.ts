@@ -6,7 +6,10 @@ import { enter, itemTag, keyTag, leave, skipField, valueTag, valueTags } from '.
 /** The deepest objects in common use, CustomResourceDefinitions, reach about 30. */
 const maxDepth = 256;
 
-/** An empty object takes 4 bytes in a request and 64 in memory. Real objects take 30 or more for each value. */
+/**
+ * This bounds the memory that a request can take: an empty object is 4 bytes on the wire but 64 in memory. Real objects
+ * have at least 30 bytes on the wire for each value.
+ */
 const bytesPerValue = 32;
 const fewestValuesAllowed = 2_000_000;
 
@@ -42,7 +45,10 @@ export class StructReader {
     if (this.#values > this.#maxValues) throw new OverLimit(`it holds more than ${this.#maxValues} values`);
   }
 
-  /** A fleet repeats a few hundred short ASCII texts, and finding one again is cheaper than making it. */
+  /**
+   * Reads a string. A request repeats a few hundred short ASCII strings, so those are cached by hash, which is cheaper
+   * than allocating each again.
+   */
   text(): string {
     const { reader } = this;
     const bytes = this.#bytes;
@@ -114,7 +120,7 @@ export class StructReader {
       else skipField(reader, tag);
     }
     leave(reader, outer);
-    // A list that grew has room for 17 items, and most have one or two.
+    // V8 reserves 17 slots for an array that was pushed to, and most have one or two items. A copy reserves none.
     return items.length > 0 ? items.slice() : items;
   }
 

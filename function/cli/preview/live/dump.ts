@@ -77,7 +77,7 @@ export class Dump {
   }
 }
 
-/** A cluster publishes its classes' devices, so classes that were left out can be made again. */
+/** Rebuilds the InferenceClasses that the dump lacks, from the devices that each cluster's status lists. */
 function restoreClasses(dump: Dump): void {
   for (const cluster of dump.manifests(inferenceCluster.kind)) {
     for (const pool of listAt(cluster.value, 'spec', 'nodePools')) {
@@ -99,11 +99,11 @@ function restoreClasses(dump: Dump): void {
   }
 }
 
-/** What a deployment runs on, which the dump lacks. Without it, any verdict would be about another fleet. */
-function gapsUnder(dump: Dump, deployment: KubeObject): string[] {
+/** What a deployment runs on but the dump lacks. A prediction without these would describe a different fleet. */
+function missingDependencies(dump: Dump, deployment: KubeObject): string[] {
   const replicas = dump.replicasOf(deployment);
   const total = numberAt(deployment, 'status', 'replicas', 'total') ?? 0;
-  const gaps = replicas.flatMap((replica) => {
+  const missing = replicas.flatMap((replica) => {
     const cluster = clusterOf(replica);
     const cache = stringAt(replica.spec, 'modelCacheRef', 'name');
     const hasCache = cache === undefined || dump.get(modelCache.kind, cache, replica.metadata.namespace);
@@ -114,7 +114,7 @@ function gapsUnder(dump: Dump, deployment: KubeObject): string[] {
   });
   return [
     ...(total > 0 && replicas.length === 0 ? [`its ${plural(total, modelReplica.kind)}`] : []),
-    ...new Set(gaps),
+    ...new Set(missing),
   ];
 }
 
@@ -168,8 +168,8 @@ export async function readDump(paths: readonly string[]): Promise<Dump> {
       errorAt(deployment, [{ path: [], message: `${subject} ${problem}; ${advice}` }]);
     if (value.metadata.uid === undefined && value.status === undefined && dump.replicasOf(value).length === 0)
       throw refuse('is a manifest, not what a control plane holds');
-    const gaps = gapsUnder(dump, value);
-    if (gaps.length > 0) throw refuse(`is given without ${gaps.join(' and ')}`);
+    const missing = missingDependencies(dump, value);
+    if (missing.length > 0) throw refuse(`is given without ${missing.join(' and ')}`);
     return [];
   });
   restoreClasses(dump);

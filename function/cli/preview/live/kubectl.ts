@@ -42,7 +42,7 @@ function lastApplied({ metadata }: KubeObject): Fields | undefined {
 export function afterApply(live: KubeObject | undefined, manifest: KubeObject): KubeObject {
   if (!live) return asWritten(manifest);
   const before = asWritten(live);
-  // A manifest with a uid is an edited copy of the live object, so what it lacks was taken out.
+  // A manifest with a uid is an edited copy of the live object, so any field that it lacks was removed on purpose.
   const owned = manifest.metadata.uid === undefined ? lastApplied(live) : undefined;
   return toKubeObject(mergeApplied(before, owned ?? before, asWritten(manifest)));
 }

@@ -16,38 +16,38 @@ import { clusterOf, podsByReplica } from '../rollouts/pods.ts';
 import type { Timeline } from '../rollouts/timeline.ts';
 import type { Dump } from './dump.ts';
 import { afterApply } from './kubectl.ts';
-import { runToRest } from './rest.ts';
+import { runUntilIdle } from './run-until-idle.ts';
 import { applyFrom, restore } from './restore.ts';
 import {
-  type Effect,
-  effectOf,
-  type Suppositions,
+  type DeploymentImpact,
+  deploymentImpactOf,
+  type Assumptions,
   type Unready,
-  type Verdict,
-  verdictOf,
-} from './verdict.ts';
+  type Impact,
+  impactOf,
+} from './impact.ts';
 
 export interface Prediction {
-  verdict: Verdict;
-  /** Of the deployments in the verdict. */
+  impact: Impact;
+  /** The timelines of the deployments that `impact` lists. */
   rollouts: Timeline[];
   /** The control plane at the end. */
   forest: Resource[];
   notices: string[];
 }
 
-interface Trial {
+interface SimulationRun {
   simulator: Simulator;
-  results: { timeline: Timeline; effect: Effect }[];
+  results: { timeline: Timeline; effect: DeploymentImpact }[];
   /** The manifests that changed something, or all of them if none did. */
   edited: KubeObject[];
   notices: string[];
   /** How many pods were kept from starting. */
-  sabotaged: number;
+  brokenPodCount: number;
 }
 
-/** Beside ready pods, those that are stuck or loading are left out, so that giving up on them is no restart. */
-function mainPods(pods: readonly Pod[]): readonly Pod[] {
+/** If any pod is ready, the unready ones are ignored, so that deleting a stuck pod isn't reported as a restart. */
+function readyPodsOrAll(pods: readonly Pod[]): readonly Pod[] {
   return pods.some(({ ready }) => ready) ? pods.filter(({ ready }) => ready) : pods;
 }
 
@@ -58,43 +58,47 @@ function podUids(simulator: Simulator): Map<string, string[]> {
       .list(modelReplica.kind)
       .map((replica) => [
         `${replica.metadata.namespace ?? ''}/${replica.metadata.name ?? ''}`,
-        mainPods(podsOf(replica)).map(({ uid }) => uid),
+        readyPodsOrAll(podsOf(replica)).map(({ uid }) => uid),
       ]),
   );
 }
 
 /** Breaks the new pods of each replica whose revision its deployment didn't have before the edit. Returns how many. */
-function breakNewRevisions(simulator: Simulator, dump: Dump, spared: Set<string>): number {
+function breakNewRevisions(simulator: Simulator, dump: Dump, seenUids: Set<string>): number {
   const podsOf = podsByReplica(simulator);
-  const doomed = simulator.list(modelReplica.kind).flatMap((replica) => {
+  const toBreak = simulator.list(modelReplica.kind).flatMap((replica) => {
     const before = dump.get(modelDeployment.kind, controllerOf(replica)?.name, replica.metadata.namespace);
     const known = [
       stringAt(before, 'status', 'rollout', 'revision'),
       stringAt(before, 'status', 'rollout', 'stableRevision'),
     ];
-    const fresh = podsOf(replica).filter(({ uid }) => !spared.has(uid));
-    for (const { uid } of fresh) spared.add(uid);
+    const fresh = podsOf(replica).filter(({ uid }) => !seenUids.has(uid));
+    for (const { uid } of fresh) seenUids.add(uid);
     if (fresh.length === 0 || !controllerOf(replica)) return [];
     const isNew = ![...known, ...(before ? dump.replicasOf(before).map(revisionOn) : [])].includes(
       revisionOn(replica),
     );
     return isNew ? fresh.map(({ uid }) => ({ uid, cluster: clusterOf(replica) })) : [];
   });
-  for (const { uid, cluster } of doomed) simulator.cluster(cluster).breakPods({ uid });
-  return doomed.length;
+  for (const { uid, cluster } of toBreak) simulator.cluster(cluster).breakPods({ uid });
+  return toBreak.length;
 }
 
-function attempt(dump: Dump, edits: readonly Manifest[], { loadSeconds, neverStarts }: Suppositions): Trial {
+function simulateEdit(
+  dump: Dump,
+  edits: readonly Manifest[],
+  { loadSeconds, neverStarts }: Assumptions,
+): SimulationRun {
   let onChange = (): void => undefined;
   const { simulator, recorder, notices } = restore(dump, loadSeconds, () => {
     onChange();
   });
   const podsBefore = podUids(simulator);
-  let sabotaged = 0;
+  let brokenPodCount = 0;
   const seen = new Set([...podsBefore.values()].flat());
   if (neverStarts) {
     onChange = () => {
-      sabotaged += breakNewRevisions(simulator, dump, seen);
+      brokenPodCount += breakNewRevisions(simulator, dump, seen);
     };
   }
   const effective = edits.filter((edit) => {
@@ -104,86 +108,90 @@ function attempt(dump: Dump, edits: readonly Manifest[], { loadSeconds, neverSta
     return simulator.get(refOf(edit.value)) !== before;
   });
   const edited = (effective.length > 0 ? effective : edits).map(({ value }) => value);
-  runToRest(simulator);
+  runUntilIdle(simulator);
 
   const podsAfter = podUids(simulator);
   const results = recorder.timelines().map((timeline) => ({
     timeline,
-    effect: effectOf(timeline, (name) => {
+    effect: deploymentImpactOf(timeline, (name) => {
       const key = `${timeline.namespace}/${name}`;
       return { before: podsBefore.get(key) ?? [], after: podsAfter.get(key) ?? [] };
     }),
   }));
-  return { simulator, results, edited, notices, sabotaged };
+  return { simulator, results, edited, notices, brokenPodCount };
 }
 
-function isSameFate(one: Effect, other: Effect | undefined): boolean {
-  const fateOf = (effect?: Effect) => [
+function isSameResult(one: DeploymentImpact, other: DeploymentImpact | undefined): boolean {
+  const resultOf = (effect?: DeploymentImpact) => [
     effect?.outcome,
     effect?.reason,
     effect?.changes,
     effect?.fewestServing,
   ];
-  return isDeepStrictEqual(fateOf(one), fateOf(other));
+  return isDeepStrictEqual(resultOf(one), resultOf(other));
 }
 
-/** Other deployments count only if the edit changes their fate: they may have rollouts and troubles of their own. */
-function affected(trial: Trial, dump: Dump, suppositions: Suppositions): Trial['results'] {
-  const identities = new Set(trial.edited.map(identityOf));
+/**
+ * The deployments to report. One that wasn't edited may have a rollout or a fault of its own, so it is reported only if
+ * it ends differently from a run without the edit.
+ */
+function affected(run: SimulationRun, dump: Dump, assumptions: Assumptions): SimulationRun['results'] {
+  const identities = new Set(run.edited.map(identityOf));
   const isEdited = ({ namespace, name }: Timeline): boolean =>
     identities.has(`${modelDeployment.kind}/${namespace}/${name}`);
-  const changed = trial.results.filter(({ timeline }) => isEdited(timeline) || timeline.frames.length > 1);
+  const changed = run.results.filter(({ timeline }) => isEdited(timeline) || timeline.frames.length > 1);
   if (changed.every(({ timeline }) => isEdited(timeline))) return changed;
-  const untouched = attempt(dump, [], { ...suppositions, neverStarts: false }).results.map(
+  const withoutEdit = simulateEdit(dump, [], { ...assumptions, neverStarts: false }).results.map(
     ({ effect }) => effect,
   );
   return changed.filter(
     ({ timeline, effect }) =>
       isEdited(timeline) ||
-      !isSameFate(
+      !isSameResult(
         effect,
-        untouched.find(({ namespace, name }) => namespace === effect.namespace && name === effect.name),
+        withoutEdit.find(({ namespace, name }) => namespace === effect.namespace && name === effect.name),
       ),
   );
 }
 
-function leftUnready({ simulator, edited }: Trial, dump: Dump): Unready[] {
+function leftUnready({ simulator, edited }: SimulationRun, dump: Dump): Unready[] {
   const isUnready = (object?: KubeObject): boolean => conditionOf(object, 'Ready')?.status === 'False';
   return edited.map(refOf).flatMap((ref) => {
     const after = simulator.get(ref);
-    const isNews = isUnready(after) && !isUnready(dump.get(ref.kind, ref.name, ref.namespace));
-    if (!after || !isNews || ref.kind === modelDeployment.kind) return [];
+    const becameUnready = isUnready(after) && !isUnready(dump.get(ref.kind, ref.name, ref.namespace));
+    if (!after || !becameUnready || ref.kind === modelDeployment.kind) return [];
     const { reason, messages } = summarize(after);
     return [{ ...ref, reason, message: messages.join('. ') }];
   });
 }
 
-/** A forgotten namespace turns an edit into a second deployment. */
-function newcomerNotices(dump: Dump, edited: readonly KubeObject[]): string[] {
+/** Warns of each resource that the edit creates, since a forgotten namespace makes a second deployment by accident. */
+function creationNotices(dump: Dump, edited: readonly KubeObject[]): string[] {
   return edited
     .filter(({ kind, metadata }) => !dump.get(kind, metadata.name, metadata.namespace))
     .map((object) => {
       const { name, namespace } = object.metadata;
-      const namesake = dump.list(object.kind).find(({ metadata }) => metadata.name === name);
-      const hint = namesake ? `; did you mean the one in ${namesake.metadata.namespace ?? ''}?` : '';
+      const sameName = dump.list(object.kind).find(({ metadata }) => metadata.name === name);
+      const hint = sameName ? `; did you mean the one in ${sameName.metadata.namespace ?? ''}?` : '';
       return `${titleOf(object)}${namespace ? ` in ${namespace}` : ''} is not in the fleet, so the edit creates it${hint}`;
     });
 }
 
 /** Applies the manifests to a copy of the fleet, and follows it until nothing more will happen. */
-export function predict(dump: Dump, manifests: readonly Manifest[], suppositions: Suppositions): Prediction {
-  // An edited copy of the whole dump also holds what deployments composed, which is theirs to write.
+export function predict(dump: Dump, manifests: readonly Manifest[], assumptions: Assumptions): Prediction {
+  // An edited copy of the whole dump also holds replicas and endpoints. Their deployments write those, so they are no
+  // edit.
   const edits = manifests.filter(({ value }) => servedKind(value) && !dump.ownerOf(value));
-  const trial = attempt(dump, edits, suppositions);
-  const { simulator, edited } = trial;
-  const results = affected(trial, dump, suppositions);
+  const run = simulateEdit(dump, edits, assumptions);
+  const { simulator, edited } = run;
+  const results = affected(run, dump, assumptions);
 
-  const isIdleSupposition = suppositions.neverStarts && trial.sabotaged === 0;
+  const neverStartsHadNoEffect = assumptions.neverStarts && run.brokenPodCount === 0;
   return {
-    verdict: verdictOf(
-      suppositions,
+    impact: impactOf(
+      assumptions,
       results.map(({ effect }) => effect),
-      leftUnready(trial, dump),
+      leftUnready(run, dump),
     ),
     rollouts: results.map(({ timeline }) => timeline),
     forest: toForest(
@@ -191,9 +199,9 @@ export function predict(dump: Dump, manifests: readonly Manifest[], suppositions
       (composite) => simulator.composed(refOf(composite)).values(),
     ),
     notices: [
-      ...newcomerNotices(dump, edited),
-      ...trial.notices,
-      ...(isIdleSupposition
+      ...creationNotices(dump, edited),
+      ...run.notices,
+      ...(neverStartsHadNoEffect
         ? ['--never-starts changes nothing: the edit starts no pod of a new revision']
         : []),
     ],

@@ -13,13 +13,18 @@ import type { Run } from '../../../simulator/control-plane/function-runner.ts';
 import { fieldsAt, numberAt, stringAt } from '../../../util/fields.ts';
 import { clusterOf } from '../rollouts/pods.ts';
 import type { Dump } from './dump.ts';
-import { beforeChange, isChangingInPlace } from './earlier.ts';
+import { beforeInPlaceUpdate, isUpdatingInPlace } from './in-place-update.ts';
 
-/** Replicas that are changing in place are replayed twice, so that they have their old pods too. */
-type Moment = 'beforeChanges' | 'asDumped';
+/**
+ * A replica in an in-place update is composed twice, with its old spec and then its new one, so that it has pods of
+ * both.
+ */
+type ReplayPhase = 'beforeUpdates' | 'asDumped';
 
-/** A simulated cache holds only its current weights. */
-export function runsOldWeights(dump: Dump, replica: KubeObject): boolean {
+/**
+ * Whether the replica mounts model weights that its cache has since replaced. The simulator has only the current ones.
+ */
+export function runsOldModelWeights(dump: Dump, replica: KubeObject): boolean {
   const name = stringAt(replica.spec, 'modelCacheRef', 'name');
   if (name === undefined) return false;
   const cache = dump.get(modelCache.kind, name, replica.metadata.namespace);
@@ -27,10 +32,10 @@ export function runsOldWeights(dump: Dump, replica: KubeObject): boolean {
   return !cache || (current !== undefined && (weightsOf(replica) ?? current) !== current);
 }
 
-/** The replica as it was composed, mounting the simulated cache's claim, or nothing if that has other weights. */
+/** The replica as its deployment composed it. It mounts the simulated cache, unless it needs older model weights. */
 export function asComposed(dump: Dump, replica: KubeObject): KubeObject {
   const name = stringAt(replica.spec, 'modelCacheRef', 'name');
-  const modelCacheRef = name === undefined || runsOldWeights(dump, replica) ? undefined : { name };
+  const modelCacheRef = name === undefined || runsOldModelWeights(dump, replica) ? undefined : { name };
   return { ...held(replica), spec: { ...fieldsAt(held(replica), 'spec'), modelCacheRef } };
 }
 
@@ -39,26 +44,29 @@ function slotOf(replica: KubeObject): Slot {
   return { name, cluster: clusterOf(replica), index: Number(labels?.[label.replicaIndex] ?? 0) };
 }
 
-/** Endpoints are the function's own, since simulated clusters have other addresses, but with the weights that they had. */
+/**
+ * What the deployment had composed in the dump. Endpoints come from the function's response instead, because simulated
+ * clusters have other addresses, and take only their traffic weights from the dump.
+ */
 function childrenOf(
   dump: Dump,
   deployment: KubeObject,
   response: RunFunctionResponse,
-  moment: Moment,
+  phase: ReplayPhase,
 ): Map<string, KubeObject> {
   const children = new Map<string, KubeObject>();
   for (const replica of dump.replicasOf(deployment)) {
     const slot = slotOf(replica);
     const current = asComposed(dump, replica);
-    const isEarly = moment === 'beforeChanges' && isChangingInPlace(replica);
-    children.set(replicaKey(slot), isEarly ? beforeChange(dump, deployment, current) : current);
+    const needsOldSpec = phase === 'beforeUpdates' && isUpdatingInPlace(replica);
+    children.set(replicaKey(slot), needsOldSpec ? beforeInPlaceUpdate(dump, deployment, current) : current);
     const composed = response.desired?.resources[endpointKey(slot)]?.resource;
     if (!composed) continue;
     const dumped = dump.get(modelEndpoint.kind, slot.name, replica.metadata.namespace);
-    const weight = numberAt(dumped ?? composed, 'spec', 'weight');
+    const trafficWeight = numberAt(dumped ?? composed, 'spec', 'weight');
     children.set(endpointKey(slot), {
       ...toKubeObject(composed),
-      spec: { ...fieldsAt(composed, 'spec'), weight },
+      spec: { ...fieldsAt(composed, 'spec'), weight: trafficWeight },
     });
   }
   const state = dump.stateOf(deployment);
@@ -67,14 +75,14 @@ function childrenOf(
 }
 
 /** The function, except that a deployment composes the replicas and rollout state that it had in the dump. */
-export function replaying(dump: Dump, moment: Moment): Run {
+export function replaying(dump: Dump, phase: ReplayPhase): Run {
   return (request, now) => {
     const response = runFunction(request, now);
     const { kind, metadata } = toKubeObject(request.observed?.composite?.resource);
     const deployment = kind === modelDeployment.kind && dump.get(kind, metadata.name, metadata.namespace);
     if (!deployment) return response;
     const resources = Object.fromEntries(
-      Array.from(childrenOf(dump, deployment, response, moment), ([key, resource]) => [
+      Array.from(childrenOf(dump, deployment, response, phase), ([key, resource]) => [
         key,
         Resource.fromPartial({ resource }),
       ]),

@@ -21,11 +21,11 @@ import { titleOf } from '../output/summary.ts';
 import { clusterOf, podsByReplica } from '../rollouts/pods.ts';
 import { createRecorder, type Recorder } from '../rollouts/recorder.ts';
 import type { Dump } from './dump.ts';
-import { isChangingInPlace } from './earlier.ts';
+import { isUpdatingInPlace } from './in-place-update.ts';
 import { asWritten } from './kubectl.ts';
-import { asComposed, replaying, runsOldWeights } from './replay.ts';
+import { asComposed, replaying, runsOldModelWeights } from './replay.ts';
 
-/** Longer than the provider's poll and every TTL. */
+/** Each phase of a restore outlasts the provider's poll and every TTL, so that everything is reconciled in it. */
 const phaseSeconds = 65;
 const phases = 3;
 
@@ -63,7 +63,8 @@ function mostDevicesInAPod({ spec }: KubeObject): number {
 function startWorkloads(simulator: Simulator, dump: Dump): void {
   const unowned = (kind: string) => dump.manifests(kind).filter(({ value }) => !dump.ownerOf(value));
   const workloads = [...dump.manifests(modelDeployment.kind), ...unowned(modelReplica.kind)];
-  // The largest pods go first, since small ones could be spread over the nodes that they really have.
+  // The largest pods are placed first. Otherwise the simulated scheduler could spread small pods over the nodes that
+  // the large ones occupy in the real fleet.
   for (const manifest of sortBy(workloads, ({ value }) => [-mostDevicesInAPod(value)])) {
     const { value } = manifest;
     applyFrom(
@@ -85,14 +86,14 @@ function breakPods(simulator: Simulator, replicas: readonly KubeObject[], which:
   }
 }
 
-/** Has every deployment reconciled now, and not when its TTL runs out. */
-function nudgeDeployments(simulator: Simulator): void {
+/** Changes each deployment's status, which makes Crossplane reconcile it without waiting for its TTL. */
+function reconcileDeploymentsNow(simulator: Simulator): void {
   for (const deployment of simulator.list(modelDeployment.kind))
     simulator.patch(refOf(deployment), { status: { observedGeneration: null } });
   simulator.advance(0);
 }
 
-/** So that a replica's deadline runs on from where it was. */
+/** Copies the replica's recorded progress, so that its progress deadline continues from where it was in the dump. */
 function restoreProgress(simulator: Simulator, replica: KubeObject): void {
   const { state, progress, progressedAt } = fieldsAt(replica, 'status', 'rollout') ?? {};
   if (fieldsAt(simulator.get(refOf(replica)), 'status', 'rollout'))
@@ -129,7 +130,7 @@ function differences(simulator: Simulator, dump: Dump): string[] {
     [
       dump
         .list(modelReplica.kind)
-        .filter((replica) => dump.ownerOf(replica) && runsOldWeights(dump, replica)),
+        .filter((replica) => dump.ownerOf(replica) && runsOldModelWeights(dump, replica)),
       "on a cache's earlier weights, which are not simulated, so a return to them is not predicted",
     ],
   ];
@@ -138,13 +139,16 @@ function differences(simulator: Simulator, dump: Dump): string[] {
   );
 }
 
-/** A simulator that stands where the dump does: the same replicas on the same clusters, at the same time and step. */
+/**
+ * Builds a simulator in the state of the dump: the same replicas on the same clusters, at the same time and rollout
+ * step.
+ */
 export function restore(
   dump: Dump,
   loadSeconds: number,
   onChange: () => void,
 ): { simulator: Simulator; recorder: Recorder; notices: string[] } {
-  let run = replaying(dump, 'beforeChanges');
+  let run = replaying(dump, 'beforeUpdates');
   let isRestored = false;
   const { time } = dump;
   const simulator = createSimulator({
@@ -154,7 +158,7 @@ export function restore(
     prefetch: true,
     onChange,
     onInstant() {
-      if (isRestored) recorder.look();
+      if (isRestored) recorder.recordFrame();
     },
   });
   for (const manifest of [inferenceClass, inferenceCluster, modelCache].flatMap(({ kind }) =>
@@ -173,15 +177,15 @@ export function restore(
 
   const replicas = dump.list(modelReplica.kind);
   const down = replicas.filter((replica) => healthOf(replica).down);
-  const unfinished = [...down, ...replicas.filter(isChangingInPlace)];
+  const unfinished = [...down, ...replicas.filter(isUpdatingInPlace)];
   for (const cluster of clusters) cluster.setPodStartSeconds(phaseSeconds + 1);
   run = replaying(dump, 'asDumped');
-  nudgeDeployments(simulator);
+  reconcileDeploymentsNow(simulator);
   breakPods(simulator, down, 'all');
   breakClusters(simulator, dump);
   simulator.advance(phaseSeconds);
 
-  // Pods that were on their way up load from the beginning. Those that were stuck or down stay so.
+  // Pods that were starting in the dump start loading again from zero. Those that were stuck or down stay broken.
   breakPods(simulator, unfinished, 'unready');
   for (const cluster of clusters) {
     cluster.setPodStartSeconds(loadSeconds);
@@ -196,7 +200,8 @@ export function restore(
   run = runFunction;
   recorder.restart();
   isRestored = true;
-  // A deployment with no stored state takes its revision to be the stable one, which it must do before any edit.
-  nudgeDeployments(simulator);
+  // A deployment with no stored state records its current revision as stable. That must happen before the edit, or it
+  // would record the edited one.
+  reconcileDeploymentsNow(simulator);
   return { simulator, recorder, notices };
 }

@@ -3,7 +3,10 @@ import type { KubeObject } from '../../../kube/object.ts';
 import { at, type Fields, fieldsAt, isFields, listAt } from '../../../util/fields.ts';
 import { holdsSecret, type Resource } from './resources.ts';
 
-/** Every resource, each composite before what it composed: a YAML stream, or a JSON `List` with `extras` beside its items. */
+/**
+ * Prints every resource, each composite before what it composed, as a YAML stream or a JSON `List`. `extras` become
+ * further fields of the `List`.
+ */
 export function formatManifests(
   forest: readonly Resource[],
   format: 'yaml' | 'json',
@@ -11,7 +14,7 @@ export function formatManifests(
 ): string {
   const items = forest.flatMap(flatten).map(withoutQuotedSecrets).map(withoutSecrets);
   if (format === 'json') return JSON.stringify({ apiVersion: 'v1', kind: 'List', items, ...extras }, null, 2);
-  // Quoted for both versions of YAML, since kubectl reads a mixture of the two.
+  // Text is quoted if either YAML 1.1 or 1.2 would misread it, since kubectl reads a mixture of the two.
   return items
     .map((item) => stringify(item, { compat: 'yaml-1.1', lineWidth: 0 }))
     .join('---\n')
@@ -31,7 +34,10 @@ function withoutQuotedSecrets(object: KubeObject): KubeObject {
   return { ...object, status: { ...fieldsAt(object.status), conditions } };
 }
 
-/** At any depth, since an Object holds its Secret twice. Annotations may hold a last-applied copy. */
+/**
+ * Redacts Secrets at any depth, since an Object holds one in both its spec and its status. Annotations are redacted
+ * too, because they may hold a last-applied copy.
+ */
 function withoutSecrets(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutSecrets);
   if (!isFields(value)) return value;

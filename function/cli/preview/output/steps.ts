@@ -71,9 +71,9 @@ function describeChange(before: Summary | undefined, after: Summary): string[] {
 const momentWords = { until: 'until', always: 'always', sometime: 'at some time', expect: 'at the end' };
 
 export function formatCheck({ moment, description, place, failure }: Check, start: number): string[] {
-  const lead = `${(failure ? 'FAILED' : 'ok').padStart(clockWidth)}  `;
+  const prefix = `${(failure ? 'FAILED' : 'ok').padStart(clockWidth)}  `;
   return [
-    ...wrap(`${momentWords[moment]}: ${description}`, lead),
+    ...wrap(`${momentWords[moment]}: ${description}`, prefix),
     ...(failure
       ? wrap(
           `${formatPlace(place)}: at ${clock((failure.at - start) / 1000)}, ${failure.seen}`,

@@ -14,7 +14,7 @@ export interface Summary {
   reason: string;
   /** What is wrong or under way. */
   messages: string[];
-  /** Its own status was judged, so it is more than a supporting resource. */
+  /** Set if a readiness rule applies to its status. The tree shows such a resource, and may only count the others. */
   judged?: true;
 }
 
@@ -34,25 +34,27 @@ function statusOf(object: KubeObject, type: string): string {
   return conditionOf(object, type)?.status ?? 'Unknown';
 }
 
-/** The conditions that have news when they are True. */
-const activities = ['Stalled', 'Progressing'];
+/** These conditions are worth showing when they are True. The others are worth showing when they are not. */
+const activityTypes = ['Stalled', 'Progressing'];
 
 function summarizeComposite(object: KubeObject, types: readonly string[]): Summary {
   const present = (wanted: readonly string[]): Condition[] =>
     wanted.flatMap((type) => conditionOf(object, type) ?? []);
-  const health = present(['Synced', ...types.filter((type) => !activities.includes(type))]);
-  const troubles = health.filter(({ status }) => status !== 'True');
-  const active = present(activities).filter(({ status }) => status === 'True');
+  const health = present(['Synced', ...types.filter((type) => !activityTypes.includes(type))]);
+  const failing = health.filter(({ status }) => status !== 'True');
+  const active = present(activityTypes).filter(({ status }) => status === 'True');
   // A healthy deployment is summed up by its replicas, not by the last stage of its rollout.
-  const calm = health.findLast(({ type }) => type.endsWith('Ready')) ?? health.at(-1);
-  const headlines = [...troubles.slice(0, 1), ...active.slice(0, 1)];
+  const healthyHeadline = health.findLast(({ type }) => type.endsWith('Ready')) ?? health.at(-1);
+  const headlines = [...failing.slice(0, 1), ...active.slice(0, 1)];
   const servingType = types.find((type) => type.endsWith('Serving'));
   return {
     title: titleOf(object),
     serving: servingType ? statusOf(object, servingType) : notApplicable,
     ready: statusOf(object, 'Ready'),
-    reason: [...new Set((headlines.length > 0 ? headlines : [calm]).map((each) => each?.reason))].join(', '),
-    messages: withoutRepeats([...troubles, ...active.slice(0, 1)].map(({ message }) => message)),
+    reason: [
+      ...new Set((headlines.length > 0 ? headlines : [healthyHeadline]).map((each) => each?.reason)),
+    ].join(', '),
+    messages: withoutRepeats([...failing, ...active.slice(0, 1)].map(({ message }) => message)),
   };
 }
 
@@ -72,7 +74,7 @@ function summarizeComposed(object: KubeObject): Summary {
   };
   const synced = conditionOf(object, 'Synced');
   if (synced?.status === 'False') {
-    // What the Object last read from its cluster is no longer evidence.
+    // An Object that can't sync has only an old copy of the resource, so its readiness is unknown.
     return {
       ...summary,
       ready: 'Unknown',

@@ -1,8 +1,8 @@
 export const pageWidth = 100;
 const minTextWidth = 40;
 
-/** Wraps at spaces to the page's width. `lead` starts the first line and `indent` the others. */
-export function wrap(text: string, lead: string, indent = ' '.repeat(lead.length)): string[] {
+/** Wraps at spaces to the page's width. `prefix` starts the first line and `indent` the others. */
+export function wrap(text: string, prefix: string, indent = ' '.repeat(prefix.length)): string[] {
   const width = Math.max(minTextWidth, pageWidth - indent.length);
   const lines: string[] = [];
   for (const word of text.split(/[\s\p{Cc}]+/u).filter(Boolean)) {
@@ -11,7 +11,7 @@ export function wrap(text: string, lead: string, indent = ' '.repeat(lead.length
       lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);
   }
-  return lines.map((line, index) => (index === 0 ? lead : indent) + line);
+  return lines.map((line, index) => (index === 0 ? prefix : indent) + line);
 }
 
 /** Minutes and seconds, such as 125:07. */

@@ -44,8 +44,8 @@ function describeTraffic({ traffic }: Frame, letter: Letters): string {
     .join(' ');
 }
 
-/** By replica: what is new in a frame. */
-function newsIn(frame: Frame, before: Frame | undefined, letter: Letters): Map<string, string> {
+/** The cells that differ from the previous frame, by replica name. */
+function changedCells(frame: Frame, before: Frame | undefined, letter: Letters): Map<string, string> {
   const cellsOf = (replicas: readonly ReplicaView[] = []) =>
     new Map(replicas.map((replica) => [replica.name, describeReplica(replica, letter)]));
   const [old, cells] = [cellsOf(before?.replicas), cellsOf(frame.replicas)];
@@ -55,7 +55,7 @@ function newsIn(frame: Frame, before: Frame | undefined, letter: Letters): Map<s
   ]);
 }
 
-/** The columns that every layout starts with. Only the count of serving replicas is repeated. */
+/** The columns that every layout starts with. Status and traffic are shown only when they change. */
 function leadingColumns({ frames }: Timeline, letter: Letters): Table {
   const columns: [string, (frame: Frame) => string][] = [
     ['STATUS', ({ stalled, reason }) => (stalled ? 'Stalled' : reason)],
@@ -72,50 +72,53 @@ function leadingColumns({ frames }: Timeline, letter: Letters): Table {
   };
 }
 
-function homesOf({ frames }: Timeline): Map<string, string> {
+function clusterByReplica({ frames }: Timeline): Map<string, string> {
   return new Map(frames.flatMap(({ replicas }) => replicas.map(({ name, cluster }) => [name, cluster])));
 }
 
 /** A column for each replica. */
-function lanes(timeline: Timeline, letter: Letters): Table {
+function columnPerReplica(timeline: Timeline, letter: Letters): Table {
   const { heading, rows } = leadingColumns(timeline, letter);
   const [titles = []] = heading;
-  const homes = homesOf(timeline);
+  const clusters = clusterByReplica(timeline);
   return {
     heading: [
-      [...titles.map(() => ''), ...homes.keys()],
-      [...titles, ...Array.from(homes.values(), (cluster) => `on ${cluster}`)],
+      [...titles.map(() => ''), ...clusters.keys()],
+      [...titles, ...Array.from(clusters.values(), (cluster) => `on ${cluster}`)],
     ],
     rows: timeline.frames.map((frame, index) => {
-      const news = newsIn(frame, timeline.frames[index - 1], letter);
+      const changes = changedCells(frame, timeline.frames[index - 1], letter);
       const cellOf = (name: string): string =>
-        news.get(name) ?? (frame.replicas.some((replica) => replica.name === name) ? unchanged : '');
-      return [[...(rows[index]?.[0] ?? []), ...Array.from(homes.keys(), cellOf)]];
+        changes.get(name) ?? (frame.replicas.some((replica) => replica.name === name) ? unchanged : '');
+      return [[...(rows[index]?.[0] ?? []), ...Array.from(clusters.keys(), cellOf)]];
     }),
   };
 }
 
 /** For more replicas than fit across the page: a line for each change. */
-function ledger(timeline: Timeline, letter: Letters): Table {
+function rowPerChange(timeline: Timeline, letter: Letters): Table {
   const { heading, rows } = leadingColumns(timeline, letter);
-  const homes = homesOf(timeline);
+  const clusters = clusterByReplica(timeline);
   return {
     heading: heading.map((titles) => [...titles, 'REPLICAS']),
     rows: timeline.frames.map((frame, index) => {
-      const lead = rows[index]?.[0] ?? [];
-      const news = groupBy(
-        newsIn(frame, timeline.frames[index - 1], letter),
-        ([name, cell]) => `${cell} on ${homes.get(name) ?? ''}`,
+      const leadingCells = rows[index]?.[0] ?? [];
+      const changes = groupBy(
+        changedCells(frame, timeline.frames[index - 1], letter),
+        ([name, cell]) => `${cell} on ${clusters.get(name) ?? ''}`,
       );
       const lines = Array.from(
-        news,
+        changes,
         ([what, same]) =>
           `${what}: ${someNames(
             same.map(([name]) => name),
             2,
           )}`,
       );
-      return [[...lead, lines[0] ?? ''], ...lines.slice(1).map((line) => [...lead.map(() => ''), line])];
+      return [
+        [...leadingCells, lines[0] ?? ''],
+        ...lines.slice(1).map((line) => [...leadingCells.map(() => ''), line]),
+      ];
     }),
   };
 }
@@ -141,9 +144,9 @@ function legendOf(timeline: Timeline, letter: Letters): string[] {
 export function formatTimeline(timeline: Timeline, markers: readonly Marker[] = []): string {
   const { frames } = timeline;
   const letter = lettersOf(timeline);
-  const wide = lanes(timeline, letter);
+  const wide = columnPerReplica(timeline, letter);
   const fits = widthsOf(wide).reduce((total, width) => total + gap.length + width) <= pageWidth;
-  const table = fits ? wide : ledger(timeline, letter);
+  const table = fits ? wide : rowPerChange(timeline, letter);
   const widths = widthsOf(table);
   const lineOf = ([time = '', ...cells]: readonly string[]): string =>
     [time.padStart(widths[0] ?? 0), ...cells.map((cell, column) => cell.padEnd(widths[column + 1] ?? 0))]
@@ -159,13 +162,13 @@ export function formatTimeline(timeline: Timeline, markers: readonly Marker[] = 
     const before = frames[index - 1];
     const { reason, message, seconds } = frame;
     const lines = (table.rows[index] ?? []).map(lineOf);
-    const isNews =
+    const hasNewMessage =
       message !== undefined && (reason !== before?.reason || (!frame.stalled && message !== before.message));
-    const isRepeat = before && !isNews && sameButForMessage(before, frame);
+    const isRepeat = before && !hasNewMessage && sameButForMessage(before, frame);
     return [
       ...(before ? stepsBetween(index > 1 ? before.seconds : -1, seconds) : []),
       ...(isRepeat ? [] : lines),
-      ...(isNews ? wrap(`${reason}: ${message}`, `${margin}» `) : []),
+      ...(hasNewMessage ? wrap(`${reason}: ${message}`, `${margin}» `) : []),
     ];
   });
   return [...legendOf(timeline, letter), '', ...table.heading.map(lineOf).filter(Boolean), ...body].join(

@@ -13,7 +13,7 @@ interface Row {
   trunk: string;
 }
 
-/** Leaves room for two reasons in 100 columns. A longer title gets a line to itself. */
+/** This width lets two reasons fit in 100 columns. A longer title gets a line to itself. */
 const maxTitleWidth = 46;
 
 function cellsOf({ serving, ready, reason }: Pick<Summary, 'serving' | 'ready' | 'reason'>): string {
@@ -48,7 +48,7 @@ function rowsOf(resource: Resource, branch: string, trunk: string, wide: boolean
   const summary = summarize(resource.object);
   return [
     {
-      title: branch + summary.title + whereabouts(resource, branch === ''),
+      title: branch + summary.title + locationSuffix(resource, branch === ''),
       cells: cellsOf(summary),
       messages: summary.messages,
       trunk: trunk + (shown.length > 0 ? '│  ' : '   '),
@@ -65,7 +65,10 @@ function rowsOf(resource: Resource, branch: string, trunk: string, wide: boolean
   ];
 }
 
-/** Counts the healthy supporting resources, and those that repeat an error, as all do on a dead cluster. */
+/**
+ * Shortens a list of children. Healthy supporting resources are only counted, and so are those that repeat an error, as
+ * every Object on an unreachable cluster does.
+ */
 function abridge(children: readonly Resource[]): { shown: Resource[]; notes: string[] } {
   const shown: Resource[] = [];
   const errors = new Set<string>();
@@ -92,7 +95,7 @@ function abridge(children: readonly Resource[]): { shown: Resource[]; notes: str
   return { shown, notes };
 }
 
-function whereabouts({ object }: Resource, isRoot: boolean): string {
+function locationSuffix({ object }: Resource, isRoot: boolean): string {
   const { namespace, labels, annotations } = object.metadata;
   if (isRoot) return namespace ? ` in ${namespace}` : '';
   const cluster = (servedKind(object) ? labels : annotations)?.[label.cluster];

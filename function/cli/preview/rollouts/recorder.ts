@@ -18,18 +18,18 @@ import type { Frame, Progress, ReplicaState, ReplicaView, Timeline, Traffic } fr
 
 export interface Recorder {
   /** Adds a frame to each deployment that has changed. */
-  look(): void;
+  recordFrame(): void;
   /** Starts the clock and the frames afresh. What it has learnt of pods and services stays. */
   restart(): void;
   timelines(): Timeline[];
 }
 
 /** A deployment's timeline, and what has to be remembered to continue it. */
-interface Track {
+interface Recording {
   timeline: Timeline;
   /** The ModelServices that have ever sent it requests. */
   services: Set<string>;
-  /** By pod uid, since a pod doesn't name its revision. */
+  /** Each pod's revision by its uid, since a pod has no label that names it. */
   podRevisions: Map<string, string>;
 }
 
@@ -50,7 +50,7 @@ function imagesOf({ spec }: KubeObject): string[] {
   return [...new Set(images)];
 }
 
-function silentState(replica: KubeObject, pods: readonly Pod[]): ReplicaState {
+function unreadyState(replica: KubeObject, pods: readonly Pod[]): ReplicaState {
   if (isTerminating(replica)) return 'stopping';
   if (pods.some(({ broken }) => broken)) return 'failing';
   return pods.some(({ node, ready }) => node !== undefined && !ready) ? 'loading' : 'pending';
@@ -58,13 +58,14 @@ function silentState(replica: KubeObject, pods: readonly Pod[]): ReplicaState {
 
 /** `takesTraffic` and `isWithdrawn` count only if every engine has a ready pod. */
 function viewOf(
-  { podRevisions }: Track,
+  { podRevisions }: Recording,
   replica: KubeObject,
   pods: readonly Pod[],
   { takesTraffic, isWithdrawn }: { takesTraffic: boolean; isWithdrawn: boolean },
 ): ReplicaView {
   const wanted = revisionOn(replica) ?? 'unknown';
-  // A revision that only adds copies leaves the first pods running.
+  // A revision that only adds copies restarts no pod. So once the replica is ready, all its pods count as that
+  // revision.
   const isFinished = !healthOf(replica).unready;
   for (const { uid } of pods) if (isFinished || !podRevisions.has(uid)) podRevisions.set(uid, wanted);
 
@@ -72,7 +73,7 @@ function viewOf(
   const ready = pods.filter((pod) => pod.ready);
   const readyEngines = new Set(ready.map(({ labels }) => labels[label.workload])).size;
   if (readyEngines < listAt(replica.spec, 'engines').length)
-    return { ...identity, revision: wanted, state: silentState(replica, pods) };
+    return { ...identity, revision: wanted, state: unreadyState(replica, pods) };
   const older = ready.map(({ uid }) => podRevisions.get(uid)).find((revision) => revision !== wanted);
   const state = takesTraffic ? 'serving' : isWithdrawn ? 'withdrawn' : 'ready';
   return { ...identity, revision: older ?? wanted, state, ...(older !== undefined && { next: wanted }) };
@@ -100,22 +101,22 @@ function trafficOf(service: string, shares: Shares, replicas: readonly ReplicaVi
 /** Watches pods and routes, not status: a replica serves when a request can reach a ready pod of it. */
 export function createRecorder(simulator: Simulator): Recorder {
   let start = simulator.now;
-  const tracks = new Map<string, Track>();
+  const recordings = new Map<string, Recording>();
 
   function frameOf(
-    track: Track,
+    recording: Recording,
     replicas: readonly KubeObject[],
     podsOf: (replica: KubeObject) => Pod[],
     sharesOf: (service: string) => Shares,
   ): Frame {
-    const { namespace, name } = track.timeline;
+    const { namespace, name } = recording.timeline;
     for (const { metadata } of simulator.list(modelService.kind)) {
       const service = metadata.name ?? '';
       if (metadata.namespace !== namespace) continue;
       if (replicas.some((replica) => sharesOf(service).has(replica.metadata.name ?? '')))
-        track.services.add(service);
+        recording.services.add(service);
     }
-    const services = [...track.services];
+    const services = [...recording.services];
     const views = replicas.map((replica) => {
       const { name: replicaName = '' } = replica.metadata;
       const endpoint = simulator.get({ kind: modelEndpoint.kind, name: replicaName, namespace });
@@ -124,7 +125,7 @@ export function createRecorder(simulator: Simulator): Recorder {
         services.length > 0
           ? services.some((service) => sharesOf(service).has(replicaName))
           : endpoint !== undefined && !isWithdrawn;
-      return viewOf(track, replica, podsOf(replica), { takesTraffic, isWithdrawn });
+      return viewOf(recording, replica, podsOf(replica), { takesTraffic, isWithdrawn });
     });
     const deployment = simulator.get({ kind: modelDeployment.kind, name, namespace });
     const [shown] = services;
@@ -138,12 +139,12 @@ export function createRecorder(simulator: Simulator): Recorder {
     });
   }
 
-  function look(): void {
+  function recordFrame(): void {
     for (const { metadata } of simulator.list(modelDeployment.kind)) {
       const { namespace = '', name = '' } = metadata;
-      if (tracks.has(`${namespace}/${name}`)) continue;
+      if (recordings.has(`${namespace}/${name}`)) continue;
       const timeline = { namespace, name, revisions: [], frames: [] };
-      tracks.set(`${namespace}/${name}`, { timeline, services: new Set(), podRevisions: new Map() });
+      recordings.set(`${namespace}/${name}`, { timeline, services: new Set(), podRevisions: new Map() });
     }
     const owned = groupBy(
       simulator.list(modelReplica.kind),
@@ -151,10 +152,10 @@ export function createRecorder(simulator: Simulator): Recorder {
     );
     const podsOf = podsByReplica(simulator);
     const traffic = new Map<string, Shares>();
-    for (const [key, track] of tracks) {
-      const { namespace, frames, revisions } = track.timeline;
+    for (const [key, recording] of recordings) {
+      const { namespace, frames, revisions } = recording.timeline;
       const replicas = owned.get(key) ?? [];
-      const frame = frameOf(track, replicas, podsOf, (name) => {
+      const frame = frameOf(recording, replicas, podsOf, (name) => {
         const shares = traffic.get(`${namespace}/${name}`) ?? simulator.traffic({ name, namespace });
         traffic.set(`${namespace}/${name}`, shares);
         return shares;
@@ -164,20 +165,21 @@ export function createRecorder(simulator: Simulator): Recorder {
         if (!revisions.some((known) => known.revision === revision))
           revisions.push({ revision, images: imagesOf(replica) });
       }
-      // The first frame is how things stood, so it stays even if they change in the same instant.
+      // Only the last frame of an instant is kept. The very first frame is the exception, since it shows the starting
+      // state.
       if (frames.length > 1 && frames.at(-1)?.seconds === frame.seconds) frames.pop();
       if (!isDeepStrictEqual({ ...frames.at(-1), seconds: frame.seconds }, frame)) frames.push(frame);
     }
   }
 
-  look();
+  recordFrame();
   return {
-    look,
+    recordFrame,
     restart() {
       start = simulator.now;
-      for (const { timeline } of tracks.values()) timeline.frames = [];
-      look();
+      for (const { timeline } of recordings.values()) timeline.frames = [];
+      recordFrame();
     },
-    timelines: () => sortBy(tracks, ([key]) => [key]).map(([, { timeline }]) => timeline),
+    timelines: () => sortBy(recordings, ([key]) => [key]).map(([, { timeline }]) => timeline),
   };
 }

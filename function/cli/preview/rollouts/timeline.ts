@@ -5,7 +5,7 @@ export type ReplicaState = 'pending' | 'loading' | 'failing' | 'ready' | 'servin
 export interface ReplicaView {
   name: string;
   cluster: string;
-  /** That of the pods which answer, or else of those that are on their way. */
+  /** The revision of the pods that answer requests, or else of those that are starting. */
   revision: string;
   state: ReplicaState;
   /** The revision that it is changing to in place, while older pods still answer. */
@@ -16,9 +16,9 @@ export interface ReplicaView {
 export interface Traffic {
   service: string;
   revisions: Record<string, number>;
-  /** To other deployments and outside endpoints. */
+  /** The share that goes to other deployments and outside endpoints. */
   elsewhere: number;
-  /** To nothing that answers. */
+  /** The share that reaches nothing that answers. */
   errors: number;
 }
 
@@ -30,7 +30,7 @@ export interface Progress {
   message?: string;
 }
 
-/** Holds until the next frame. */
+/** The state of a deployment from `seconds` until the next frame. */
 export interface Frame extends Progress {
   seconds: number;
   wanted: number;

@@ -15,7 +15,7 @@ export interface Action {
 }
 
 /** Reports a refusal at the place in the file that asked for it. */
-async function blame(source: Located, path: Path, attempt: () => Promise<void>): Promise<void> {
+async function reportErrorsAt(source: Located, path: Path, attempt: () => Promise<void>): Promise<void> {
   try {
     await attempt();
   } catch (error) {
@@ -26,7 +26,7 @@ async function blame(source: Located, path: Path, attempt: () => Promise<void>):
 export async function applyAll(world: World, manifests: readonly Manifest[]): Promise<void> {
   for (const manifest of manifests) {
     // A Kustomization, say, has no name and is never stored.
-    if (manifest.value.metadata.name) await blame(manifest, [], () => world.apply(manifest.value));
+    if (manifest.value.metadata.name) await reportErrorsAt(manifest, [], () => world.apply(manifest.value));
   }
 }
 
@@ -60,7 +60,7 @@ export function actionOf(step: Step): Action {
   ): Action => ({
     title: `${verb} ${kind} ${name}`,
     perform: (world) =>
-      blame(step, [field], async () => {
+      reportErrorsAt(step, [field], async () => {
         const object = await find(world, { kind, name, namespace });
         await act(world, { kind, name, namespace: object.metadata.namespace }, object);
       }),

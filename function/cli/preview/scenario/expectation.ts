@@ -58,7 +58,9 @@ function describeField(path: string, value: unknown): string {
   return value === null ? `no ${path}` : `${path}=${JSON.stringify(value)}`;
 }
 
-/** Right after an edit, status still describes the spec from before it. */
+/**
+ * Whether every status of this kind describes the current spec. Right after an edit it doesn't, and can't be trusted.
+ */
 export function hasCaughtUp({ kind }: Expectation, { composites }: Snapshot): boolean {
   return composites.every(
     (object) => object.kind !== kind || !lags(object, numberAt(object, 'status', 'observedGeneration')),

@@ -45,15 +45,15 @@ export function mergePatchFor(object: Fields, values: Fields): Fields {
   return difference(object, changed) as Fields;
 }
 
-function withField(current: unknown, [segment, ...rest]: Segment[], value: unknown, path: string): unknown {
+function withField(current: unknown, [segment, ...deeper]: Segment[], value: unknown, path: string): unknown {
   if (segment === undefined) return value;
-  const removes = rest.length === 0 && value === null;
+  const removes = deeper.length === 0 && value === null;
   if (typeof segment === 'string') {
     if (Array.isArray(current))
       throw new Error(`${path}: choose a list entry, such as [0], before "${segment}"`);
     const fields = isFields(current) ? current : {};
     if (removes) return Object.fromEntries(Object.entries(fields).filter(([name]) => name !== segment));
-    return { ...fields, [segment]: withField(at(fields, segment), rest, value, path) };
+    return { ...fields, [segment]: withField(at(fields, segment), deeper, value, path) };
   }
   const list: unknown[] = Array.isArray(current) ? current : [];
   const index = indexIn(list, segment);
@@ -61,7 +61,7 @@ function withField(current: unknown, [segment, ...rest]: Segment[], value: unkno
     const wanted = typeof segment === 'number' ? segment : `${segment.field}=${segment.equals}`;
     throw new Error(`${path}: the list has no entry [${wanted}]`);
   }
-  return removes ? list.toSpliced(index, 1) : list.with(index, withField(list[index], rest, value, path));
+  return removes ? list.toSpliced(index, 1) : list.with(index, withField(list[index], deeper, value, path));
 }
 
 function difference(before: unknown, after: unknown): unknown {

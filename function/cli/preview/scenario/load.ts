@@ -5,7 +5,7 @@ import { checkType, type Manifest, toManifest, unwrapLists } from '../../input/m
 import { checkEach, errorAt, InputError, type Located, within } from '../../input/mistake.ts';
 import { validate } from '../../input/validate.ts';
 import { scenarioApiVersion, scenarioSchema, type StepSpec } from './schema.ts';
-import { slipsIn } from './slips.ts';
+import { typosIn } from './typos.ts';
 
 export interface Step extends Located<StepSpec> {
   /** What `apply` or `applyFile` gives, already checked. */
@@ -30,7 +30,7 @@ export function loadScenario(source: Located): Scenario {
   const { spec } = validate(scenarioSchema, source);
   const steps = checkEach(spec.steps.entries(), ([index, value]) => {
     const step = within(source, ['spec', 'steps', index], value);
-    const problems = slipsIn(value);
+    const problems = typosIn(value);
     if (problems.length > 0) throw errorAt(step, problems);
     const manifests = checkEach(documentsOf(step).flatMap(unwrapLists), (item) => [toManifest(item)]);
     return [{ ...step, manifests }];
@@ -47,7 +47,7 @@ function documentsOf(step: Located<StepSpec>): Located[] {
   try {
     documents = readPath(path);
   } catch (error) {
-    // A mistake with no line of its own is in the path.
+    // A mistake with no line is about the path itself, such as a missing file, so it is reported at this step.
     const isInPath = error instanceof InputError && error.mistakes.every(({ line }) => line === undefined);
     throw isInPath ? refuse(error.message) : error;
   }

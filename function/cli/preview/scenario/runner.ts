@@ -63,7 +63,10 @@ export async function* runSteps(world: World, steps: readonly Step[]): AsyncGene
   }
 }
 
-/** The first state from now on that passes the test, or else the one at the timeout. The world adds to `history`. */
+/**
+ * Returns the first state from now on that passes the test, or else the state at the timeout. The caller's watcher
+ * appends to `history` while this waits.
+ */
 async function waitUntil(
   world: World,
   history: readonly Snapshot[],

@@ -12,7 +12,7 @@ export interface SimulatedWorld extends World {
   record(): Recorder;
 }
 
-/** The simulator is synchronous, but a world reports a refusal by rejecting. */
+/** Wraps a synchronous call of the simulator, so that what it throws becomes the rejection that `World` promises. */
 function promised<Args extends unknown[], Result>(
   call: (...args: Args) => Result,
 ): (...args: Args) => Promise<Result> {
@@ -27,7 +27,7 @@ export function createSimulatedWorld(loadSeconds?: number): SimulatedWorld {
   const listeners = new Set<(snapshot: Snapshot) => void>();
   const simulator = createSimulator({
     podStartSeconds: loadSeconds,
-    onInstant: () => recorder?.look(),
+    onInstant: () => recorder?.recordFrame(),
     onChange() {
       for (const listener of listeners) listener(snapshot());
     },
@@ -57,7 +57,7 @@ export function createSimulatedWorld(loadSeconds?: number): SimulatedWorld {
     }),
     breakPods: promised((name, choice) => {
       const cluster = simulator.cluster(name);
-      // Otherwise a scenario would pass without its fault.
+      // A selector that matches nothing is an error, or the scenario would pass without its fault ever happening.
       if (!isWholeImage(choice) && !cluster.pods().some((pod) => isChosen(pod, pod.namespace, choice)))
         throw new Error(`no pod on ${name} matches`);
       cluster.breakPods(choice);

@@ -1,6 +1,6 @@
 import { capitalized } from '../../../conditions/message.ts';
 import { groupBy } from '../../../util/collections.ts';
-import type { Change, Effect, Unready, Verdict } from '../live/verdict.ts';
+import type { Change, DeploymentImpact, Impact, Unready } from '../live/impact.ts';
 import { duration, wrap } from './text.ts';
 
 const phrases = { completes: 'completes', pauses: 'pauses', aborted: 'is aborted', blocked: 'is blocked' };
@@ -16,7 +16,7 @@ function describeChange({ replica, cluster, successor }: Change): string {
     : `${replica} from ${cluster} to ${successor.cluster}, as ${successor.replica}`;
 }
 
-function formatEffect(effect: Effect): string[] {
+function formatDeployment(effect: DeploymentImpact): string[] {
   const { name, namespace, outcome, reason, message, seconds, passingStall, changes, errorSeconds } = effect;
   const { servingBefore, fewestServing, servingAfter, wanted } = effect;
   const when = seconds === 0 ? 'at once' : `${outcome === 'completes' ? 'in' : 'after'} ${duration(seconds)}`;
@@ -45,13 +45,13 @@ function formatUnready({ kind, name, namespace, reason, message }: Unready): str
   ];
 }
 
-export function formatVerdict({ outcome, loadSeconds, neverStarts, deployments, unready }: Verdict): string {
-  const supposing = `a pod loads in ${duration(loadSeconds)}${neverStarts ? ', and that those of the new revision never start' : ''}`;
+export function formatImpact({ outcome, loadSeconds, neverStarts, deployments, unready }: Impact): string {
+  const assumptions = `a pod loads in ${duration(loadSeconds)}${neverStarts ? ', and that those of the new revision never start' : ''}`;
   return [
-    ...deployments.map(formatEffect),
+    ...deployments.map(formatDeployment),
     ...unready.map(formatUnready),
     ...(deployments.length > 0 ? [] : [['No replica is restarted, moved or deleted.']]),
-    wrap(`the edit ${phrases[outcome]}, supposing that ${supposing}.`, 'Verdict: '),
+    wrap(`the edit ${phrases[outcome]}, supposing that ${assumptions}.`, 'Verdict: '),
   ]
     .map((lines) => lines.join('\n'))
     .join('\n\n');

@@ -6,8 +6,8 @@ import { readState } from '../../../rollout/state.ts';
 import { at, fieldsAt, listAt, stringAt } from '../../../util/fields.ts';
 import type { Dump } from './dump.ts';
 
-/** Its old pods still answer while new ones come up. */
-export function isChangingInPlace(replica: KubeObject): boolean {
+/** Whether the replica's workloads are in a rolling update, so that old pods still answer while new ones start. */
+export function isUpdatingInPlace(replica: KubeObject): boolean {
   const { down, moving } = healthOf(replica);
   return (
     !down && moving === 'RollingOut' && listAt(replica.spec, 'engines').some((each) => at(each, 'strategy'))
@@ -22,8 +22,11 @@ function withUnknownImage(template: unknown): unknown {
   return { ...fieldsAt(template), spec: { ...fieldsAt(template, 'spec'), containers } };
 }
 
-/** The replica as it was before the change that it is in. Its old pods are taken to run the stable template. */
-export function beforeChange(dump: Dump, deployment: KubeObject, replica: KubeObject): KubeObject {
+/**
+ * The replica as it was before its in-place update. A dump doesn't hold the old pods' spec, so they are assumed to run
+ * the stable revision's template.
+ */
+export function beforeInPlaceUpdate(dump: Dump, deployment: KubeObject, replica: KubeObject): KubeObject {
   const configMap = dump.stateOf(deployment);
   const stored = (configMap && readState(configMap))?.stable;
   const stable = stored?.revision === revisionOn(replica) ? undefined : stored;

@@ -12,33 +12,38 @@ import { type Expectation, moments, type StepSpec } from './schema.ts';
 const crossplaneTypes = ['Ready', 'Synced'];
 const crossplaneReasons = ['Creating', 'Unavailable', 'ReconcileSuccess', 'ReconcileError', 'FatalError'];
 
-export function slipsIn(step: StepSpec): FieldProblem[] {
+export function typosIn(step: StepSpec): FieldProblem[] {
   return [
-    ...kindSlips(step),
-    ...patchSlips(step),
+    ...kindTypos(step),
+    ...patchTypos(step),
     ...moments.flatMap((moment) =>
       step[moment].flatMap((expectation, index) => [
-        ...conditionSlips(expectation, [moment, index]),
-        ...pathSlips(expectation, [moment, index]),
+        ...conditionTypos(expectation, [moment, index]),
+        ...pathTypos(expectation, [moment, index]),
       ]),
     ),
   ];
 }
 
 /** Only a near miss is refused, since other pipeline steps may add names of their own. */
-function slip(path: Path, word: string | undefined, known: readonly string[], lack: string): FieldProblem[] {
+function typo(
+  path: Path,
+  word: string | undefined,
+  known: readonly string[],
+  complaint: string,
+): FieldProblem[] {
   const meant = word === undefined || known.includes(word) ? undefined : nearMiss(word, known);
-  return meant ? [{ path, message: `${lack} "${word ?? ''}"; did you mean "${meant}"?` }] : [];
+  return meant ? [{ path, message: `${complaint} "${word ?? ''}"; did you mean "${meant}"?` }] : [];
 }
 
-function kindSlips(step: StepSpec): FieldProblem[] {
+function kindTypos(step: StepSpec): FieldProblem[] {
   const known = [...kinds, ...allRules].map(({ kind }) => kind);
   return (['patch', 'annotate', 'delete', 'rejectUpdates'] as const).flatMap((action) =>
-    slip([action, 'kind'], step[action]?.kind, known, 'unknown kind'),
+    typo([action, 'kind'], step[action]?.kind, known, 'unknown kind'),
   );
 }
 
-function patchSlips({ patch }: StepSpec): FieldProblem[] {
+function patchTypos({ patch }: StepSpec): FieldProblem[] {
   const kind = patch && kindNamed(patch.kind);
   if (!kind) return [];
   const schema = manifestSchema(kind);
@@ -53,19 +58,19 @@ function patchSlips({ patch }: StepSpec): FieldProblem[] {
   ];
 }
 
-function conditionSlips({ kind, conditions }: Expectation, prefix: Path): FieldProblem[] {
+function conditionTypos({ kind, conditions }: Expectation, prefix: Path): FieldProblem[] {
   const { conditionTypes = [], occasionalConditionTypes = [] } = kindNamed(kind) ?? {};
   const types = [...crossplaneTypes, ...conditionTypes, ...occasionalConditionTypes];
   return conditions.flatMap(({ type, reason }, position) => {
     const path = [...prefix, 'conditions', position];
     return [
-      ...slip([...path, 'type'], type, types, `a ${kind} has no`),
-      ...slip([...path, 'reason'], reason, [...reasons, ...crossplaneReasons], 'unknown reason'),
+      ...typo([...path, 'type'], type, types, `a ${kind} has no`),
+      ...typo([...path, 'reason'], reason, [...reasons, ...crossplaneReasons], 'unknown reason'),
     ];
   });
 }
 
-function pathSlips(expectation: Expectation, prefix: Path): FieldProblem[] {
+function pathTypos(expectation: Expectation, prefix: Path): FieldProblem[] {
   const kind = kindNamed(expectation.kind);
   if (!kind) return [];
   const schema = manifestSchema(kind).extend({ status: kind.status });

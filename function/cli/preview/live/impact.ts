@@ -7,7 +7,7 @@ const outcomes = ['blocked', 'aborted', 'pauses', 'completes'] as const;
 
 export type Outcome = (typeof outcomes)[number];
 
-export interface Suppositions {
+export interface Assumptions {
   loadSeconds: number;
   neverStarts: boolean;
 }
@@ -20,14 +20,14 @@ export interface Change {
   successor?: { replica: string; cluster: string };
 }
 
-/** On one deployment. */
-export interface Effect {
+/** What the edit does to one deployment. */
+export interface DeploymentImpact {
   namespace: string;
   name: string;
   outcome: Outcome;
   reason: string;
   message?: string;
-  /** Until its last change. */
+  /** The time from the edit to the last change that it causes. */
   seconds: number;
   /** A stall that ended by itself. */
   passingStall?: { seconds: number; reason: string };
@@ -49,9 +49,9 @@ export interface Unready {
   message: string;
 }
 
-export interface Verdict extends Suppositions {
+export interface Impact extends Assumptions {
   outcome: Outcome;
-  deployments: Effect[];
+  deployments: DeploymentImpact[];
   unready: Unready[];
 }
 
@@ -78,32 +78,28 @@ function changesBetween(first: Frame, last: Frame, podsOf: PodsOf): Change[] {
       return [{ action, ...identify(replica) }];
     });
 
-  const arrivals = last.replicas.filter((replica) => !isIn(first, replica));
-  const take = (fits: (arrival: ReplicaView) => boolean): ReplicaView | undefined => {
-    const position = arrivals.findIndex(fits);
-    return position < 0 ? undefined : arrivals.splice(position, 1)[0];
+  const added = last.replicas.filter((replica) => !isIn(first, replica));
+  const take = (fits: (candidate: ReplicaView) => boolean): ReplicaView | undefined => {
+    const position = added.findIndex(fits);
+    return position < 0 ? undefined : added.splice(position, 1)[0];
   };
-  // Successors on the same cluster are paired first, so that nothing is said to move that needn't have.
-  const departures = first.replicas
+  // Removed and added replicas on the same cluster are paired first, so that a replacement is not reported as a move.
+  const removed = first.replicas
     .filter((replica) => !isIn(last, replica))
-    .map((replica) => ({ replica, neighbour: take(({ cluster }) => cluster === replica.cluster) }))
-    .map(({ replica, neighbour }): Change => {
-      const successor = neighbour ?? take(() => true);
+    .map((replica) => ({ replica, onSameCluster: take(({ cluster }) => cluster === replica.cluster) }))
+    .map(({ replica, onSameCluster }): Change => {
+      const successor = onSameCluster ?? take(() => true);
       if (!successor) return { action: 'deleted', ...identify(replica) };
       return {
-        action: neighbour ? 'replaced' : 'moved',
+        action: onSameCluster ? 'replaced' : 'moved',
         ...identify(replica),
         successor: identify(successor),
       };
     });
-  return [
-    ...inPlace,
-    ...departures,
-    ...arrivals.map((each): Change => ({ action: 'added', ...identify(each) })),
-  ];
+  return [...inPlace, ...removed, ...added.map((each): Change => ({ action: 'added', ...identify(each) }))];
 }
 
-export function effectOf({ namespace, name, frames }: Timeline, podsOf: PodsOf): Effect {
+export function deploymentImpactOf({ namespace, name, frames }: Timeline, podsOf: PodsOf): DeploymentImpact {
   const [start, last] = [frames[0], frames.at(-1)];
   if (!start || !last) throw new Error(`nothing was recorded of ${namespace}/${name}`);
   const stall = last.stalled ? undefined : frames.find(({ stalled, seconds }) => stalled && seconds > 0);
@@ -112,7 +108,7 @@ export function effectOf({ namespace, name, frames }: Timeline, podsOf: PodsOf):
       total + (traffic?.errors ? (frames[index + 1]?.seconds ?? seconds) - seconds : 0),
     0,
   );
-  // A deployment that the edit creates is first seen with its replicas.
+  // The first frame of a deployment that the edit creates already has replicas, which must be reported as added.
   const isNew =
     start.replicas.every((replica) => podsOf(replica.name).before.length === 0) &&
     start.reason === 'Starting';
@@ -134,11 +130,15 @@ export function effectOf({ namespace, name, frames }: Timeline, podsOf: PodsOf):
   });
 }
 
-export function verdictOf(suppositions: Suppositions, deployments: Effect[], unready: Unready[]): Verdict {
+export function impactOf(
+  assumptions: Assumptions,
+  deployments: DeploymentImpact[],
+  unready: Unready[],
+): Impact {
   const worst = outcomes.find((outcome) => deployments.some((effect) => effect.outcome === outcome));
   return {
     outcome: unready.length > 0 ? 'blocked' : (worst ?? 'completes'),
-    ...suppositions,
+    ...assumptions,
     deployments,
     unready,
   };

@@ -13,9 +13,9 @@ import { numberAt } from '../../../util/fields.ts';
 import { titleOf } from '../output/summary.ts';
 
 const maxHours = 72;
-const strideSeconds = 60;
+const stepSeconds = 60;
 
-/** No timer of this deployment, its deadline apart, runs for longer. */
+/** The longest that any timer of this deployment can run, apart from its progress deadline. */
 function longestTimer(simulator: Simulator, deployment: KubeObject): number {
   const {
     drainSeconds = 0,
@@ -42,13 +42,17 @@ function isWaiting(simulator: Simulator, deployment: KubeObject): boolean {
   );
 }
 
-/** Settles, and also sits out pauses, drains, grace periods and deadlines. Throws if that takes days. */
-export function runToRest(simulator: Simulator): void {
+/**
+ * Runs until nothing more will happen. Unlike `settle`, it also waits out pauses, drains, grace periods and deadlines.
+ * Throws if that takes days.
+ */
+export function runUntilIdle(simulator: Simulator): void {
   const end = simulator.now + maxHours * 3_600_000;
   const findWaiting = () => simulator.list(modelDeployment.kind).find((each) => isWaiting(simulator, each));
   for (;;) {
-    // `settle` gives up after a few hours, which a large rollout may well take.
-    simulator.advance(strideSeconds);
+    // `settle` throws after a few hours, which a large rollout may well take, so the clock advances in steps until
+    // then.
+    simulator.advance(stepSeconds);
     if (!findWaiting()) simulator.settle();
     const waiting = findWaiting();
     if (!waiting) return;
