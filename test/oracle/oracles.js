@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
-import { goProgram } from '../tools/install.js';
+import { goProgram, pinnedModule } from '../tools/install.js';
 
 /** Builds a program in test/tools/go. The result answers a list of questions, in order, in one run of it. */
 export async function oracle(name) {
-  const program = await goProgram(join(import.meta.dirname, '../tools/go', name), '.', name);
+  const program = await goProgram(pinnedModule(name), '.', name);
   return (questions) => {
     const input = questions.map((question) => JSON.stringify(question)).join('\n');
     const output = execFileSync(program, { input, encoding: 'utf8', maxBuffer: 2 ** 28 });

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { compileQuery } from '../../function/cel/query.ts';
 import { judge, ruleFor } from '../../function/readiness/rules.ts';
 import { cases } from '../readiness/cases.js';
 import { generators } from '../readiness/generators.js';
 import { recording } from '../recorded/recordings.js';
+import { pinnedVersion, stackVersions } from '../tools/install.js';
 import { oracle, outcomeOf } from './oracles.js';
 
 const ask = await oracle('query-oracle');
@@ -64,7 +64,6 @@ test.each([
   ['object.items.exists(item, item.on)', 'true'],
   ['object.items.all(item, item.on)', 'error'],
   ['object.name.matches("^[[:alpha:]]$")', 'true'],
-  ['object.?ready.hasValue()', 'refused'],
   ['object.name.lowerAscii() == "a"', 'refused'],
   ['cel.bind(a, true, a)', 'refused'],
   ['[1].all(i, n, true)', 'refused'],
@@ -73,10 +72,19 @@ test.each([
   expect({ celGo, ours: outcomeOf(compileQuery(query), object) }).toEqual({ celGo: outcome, ours: outcome });
 });
 
-test('the oracle has the cel-go of the provider that we test with', () => {
-  const celGoOf = (module) => {
-    const goMod = readFileSync(join(import.meta.dirname, '../tools/go', module, 'go.mod'), 'utf8');
-    return /github\.com\/google\/cel-go (\S+)/.exec(goMod)[1];
-  };
-  expect(celGoOf('query-oracle')).toBe(celGoOf('provider-kubernetes'));
+// The function can't tell which provider is installed, so it writes only queries that the oldest can compile.
+test('we refuse optional fields, which only the current provider has', () => {
+  const query = 'object.?ready.hasValue()';
+  const [{ outcome: celGo }] = ask([{ query, object }]);
+  expect({ celGo, ours: outcomeOf(compileQuery(query), object) }).toEqual({
+    celGo: { current: 'true', oldest: 'refused' }[stackVersions()],
+    ours: 'refused',
+  });
 });
+
+test.each(['github.com/google/cel-go', 'k8s.io/apimachinery'])(
+  'the oracle has the %s of the provider that we test with',
+  (library) => {
+    expect(pinnedVersion('query-oracle', library)).toBe(pinnedVersion('provider-kubernetes', library));
+  },
+);

@@ -13,9 +13,9 @@ const aboutGpu = (expression) => ({ expression, device: gpu });
 const documented = new Set(differences.map(([expression]) => expression));
 
 function compare(questions) {
-  return ask(questions).map(({ outcome: kubernetes, ...rest }, index) => {
+  return ask(questions).map(({ outcome: kubernetes, ...details }, index) => {
     const { expression, device } = questions[index];
-    return { expression, ours: outcomeOf(compileSelector(expression), device), kubernetes, ...rest };
+    return { expression, ours: outcomeOf(compileSelector(expression), device), kubernetes, ...details };
   });
 }
 

@@ -3,7 +3,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -78,12 +78,24 @@ async function debianProgram(spec, binary) {
 }
 
 /** With STACK_VERSIONS=oldest, Crossplane and the provider are the oldest that we support, not those in the guide. */
-export function pinnedModule(name) {
+export function stackVersions() {
   const versions = process.env.STACK_VERSIONS || 'current';
   if (!['current', 'oldest'].includes(versions))
     throw new Error(`STACK_VERSIONS must be current or oldest, not ${versions}`);
+  return versions;
+}
+
+/** The folder of the go.mod that pins a Go tool. */
+export function pinnedModule(name, versions = stackVersions()) {
   const oldest = join(import.meta.dirname, 'go/oldest', name);
   return versions === 'oldest' && existsSync(oldest) ? oldest : join(import.meta.dirname, 'go', name);
+}
+
+/** The version, without its `v`, of a Go module that a tool is built from. */
+export function pinnedVersion(name, module, versions) {
+  const words = readFileSync(join(pinnedModule(name, versions), 'go.mod'), 'utf8').split(/\s+/);
+  if (!words.includes(module)) throw new Error(`The go.mod of ${name} does not require ${module}`);
+  return words[words.indexOf(module) + 1].slice(1);
 }
 
 /** Gives a folder in the cache that `install` has filled. It runs again only for other `pins`. */

@@ -66,7 +66,7 @@ func (o oracle) ask(q question) answer {
 }
 
 func main() {
-	env, err := cel.NewEnv(cel.Variable("object", cel.AnyType))
+	env, err := newEnvironment()
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,0 +1,1 @@
+../../query-oracle/main.go
