@@ -1,3 +1,4 @@
+# Crossplane reads a Function of this apiVersion from 1.17, so that is the oldest that can install this package.
 apiVersion: meta.pkg.crossplane.io/v1
 kind: Function
 metadata:

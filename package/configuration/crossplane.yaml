@@ -6,7 +6,7 @@ metadata:
     meta.crossplane.io/license: Apache-2.0
     meta.crossplane.io/description: The modelplane.ai/v1alpha1 API, served by function-model-serving.
     meta.crossplane.io/readme: |
-      XRDs and Compositions for serving models on a fleet of GPU clusters. Install it beside
+      XRDs and Compositions for serving models on a fleet of GPU clusters. Install it with
       provider-kubernetes and a Function named function-model-serving.
 spec:
   crossplane:

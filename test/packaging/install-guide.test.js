@@ -5,7 +5,7 @@ import { kinds } from '../../function/api/kinds.ts';
 import { toComposition } from '../../function/api/xrd.ts';
 import { crdFolder } from '../e2e/stack/manifests.js';
 import { cleanUp, temporaryDirectory } from '../server/server-process.js';
-import { tool, toolFiles } from '../tools/install.js';
+import { pinnedVersion, tool, toolFiles } from '../tools/install.js';
 import { startApiServer } from './api-server.js';
 import { documentsIn, installTimeout, root, run } from './programs.js';
 
@@ -46,15 +46,38 @@ test('the Function has the name that every Composition calls', () => {
   expect(new Set(called)).toEqual(new Set([packages.find(({ kind }) => kind === 'Function').metadata.name]));
 });
 
-test('the packages installed are those that the guide pushes, and the provider that the tests run', () => {
+test('the packages installed are the provider and those that the guide pushes', () => {
   const pushed = [...guide.matchAll(/xpkg push "(.*?)"/g)].map((m) =>
     m[1].replace(/\$(\w+)/g, (_, name) => variables[name]),
   );
-  const [, tested] = /provider-kubernetes (v[\d.]+)/.exec(read('test/tools/go/provider-kubernetes/go.mod'));
   expect(packages.map(({ spec }) => spec.package)).toEqual([
-    expect.stringContaining(`/provider-kubernetes:${tested}`),
+    expect.stringContaining('/provider-kubernetes:'),
     ...pushed,
   ]);
+});
+
+const crossplaneIn = (versions) =>
+  pinnedVersion('crossplane-core', 'github.com/crossplane/crossplane/v2', versions);
+
+test('the guide installs the Crossplane and the provider that the real stack runs', () => {
+  const [helmInstall] = guide.replaceAll('\\\n', '').match(/^helm install crossplane .*/m);
+  expect({
+    crossplane: /--version (\S+)/.exec(helmInstall)?.[1],
+    provider: packages.find(({ kind }) => kind === 'Provider').spec.package.split(':v')[1],
+  }).toEqual({
+    crossplane: crossplaneIn('current'),
+    provider: pinnedVersion(
+      'provider-kubernetes',
+      'github.com/crossplane-contrib/provider-kubernetes',
+      'current',
+    ),
+  });
+});
+
+test('the Configuration accepts Crossplane from the oldest minor version that the real stack runs', () => {
+  const [{ spec }] = documentsIn(read('package/configuration/crossplane.yaml'));
+  const [major, minor] = crossplaneIn('oldest').split('.');
+  expect(spec.crossplane.version).toBe(`>=v${major}.${minor}.0-0`);
 });
 
 test(
