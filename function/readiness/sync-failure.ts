@@ -15,7 +15,7 @@ const networkError =
 
 /** First match wins: a webhook's network error is a refusal, though it reads like an outage. */
 const causes: readonly (readonly [RegExp, SyncFailure['cause']])[] = [
-  // Told only to update a Grove scaling group that isn't there yet, the provider tries to create it.
+  // Told only to update a Grove scaling group that isn't there yet, provider 1.2 tries to create it.
   [/external resource does not exist|cliqueNames: Required value/, 'missing'],
   // Objects are applied in any order. A RoleBinding that beats its Role is itself called not found.
   [/(namespaces|rolebindings\.\S{1,64}) "[^"]*" not found|object has been modified/, 'transient'],

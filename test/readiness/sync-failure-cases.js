@@ -1,26 +1,30 @@
-// What provider-kubernetes v1.2.1 says under Synced=False. The e2e suite provokes each case on the real
+// What provider-kubernetes v1.4.1 says under Synced=False. The e2e suite provokes each case on the real
 // provider and expects this very message. `shown` is what we quote, where that is only the end of it.
 
 const connecting =
   'connect failed: cannot build kube client for provider config: cannot get REST config for provider';
 const reading = 'observe failed: cannot get object';
-const discovering = `${reading}: failed to get API group resources: unable to retrieve the complete list of server APIs: v1`;
+const discovering = `${reading}: failed to get server groups`;
 const creating = 'create failed: cannot create object: cannot create object';
 const trying = 'observe failed: cannot get desired state: cannot dry run SSA';
 const user = 'User "system:serviceaccount:modelplane-system:east"';
 
 export const syncFailureCases = {
   'an unreachable cluster': {
-    message: `${discovering}: Get "https://SERVER/api/v1": dial tcp SERVER: connect: connection refused`,
+    message: `${discovering}: Get "https://SERVER/api": dial tcp SERVER: connect: connection refused`,
     cause: 'unreachable',
     shown: 'connection refused',
   },
   'an untrusted certificate': {
-    message: `${discovering}: Get "https://SERVER/api/v1": tls: failed to verify certificate: x509: certificate signed by unknown authority`,
+    message: `${discovering}: Get "https://SERVER/api": tls: failed to verify certificate: x509: certificate signed by unknown authority`,
     cause: 'unreachable',
     shown: 'certificate signed by unknown authority',
   },
-  'a wrong token': { message: `${discovering}: Unauthorized`, cause: 'unreachable', shown: 'Unauthorized' },
+  'a wrong token': {
+    message: `${discovering}: the server has asked for the client to provide credentials`,
+    cause: 'unreachable',
+    shown: 'the server has asked for the client to provide credentials',
+  },
   'an empty kubeconfig': {
     message: `${connecting}: cannot create new REST config using provider secret: currentContext not set in kubeconfig`,
     cause: 'unreachable',
@@ -70,12 +74,6 @@ export const syncFailureCases = {
     cause: 'missing',
     gone: true,
   },
-  'a missing target to update': {
-    message:
-      'update failed: cannot apply object: cannot create object: PodCliqueScalingGroup.grove.io "sample" is invalid: spec.cliqueNames: Required value',
-    cause: 'missing',
-    gone: true,
-  },
   'a namespace still to come': {
     message: `${creating}: namespaces "absent" not found`,
     cause: 'transient',
@@ -84,6 +82,34 @@ export const syncFailureCases = {
   'a Role still to come': {
     message: `${creating}: rolebindings.rbac.authorization.k8s.io "sample" not found`,
     cause: 'transient',
+    gone: true,
+  },
+};
+
+const discoveringCore = `${reading}: failed to get API group resources: unable to retrieve the complete list of server APIs: v1`;
+
+/** Where v1.2.1, the oldest provider that we support, says something else. */
+export const oldestSyncFailureCases = {
+  'an unreachable cluster': {
+    message: `${discoveringCore}: Get "https://SERVER/api/v1": dial tcp SERVER: connect: connection refused`,
+    cause: 'unreachable',
+    shown: 'connection refused',
+  },
+  'an untrusted certificate': {
+    message: `${discoveringCore}: Get "https://SERVER/api/v1": tls: failed to verify certificate: x509: certificate signed by unknown authority`,
+    cause: 'unreachable',
+    shown: 'certificate signed by unknown authority',
+  },
+  'a wrong token': {
+    message: `${discoveringCore}: Unauthorized`,
+    cause: 'unreachable',
+    shown: 'Unauthorized',
+  },
+  // v1.4.1 skips the update and reports Synced=True.
+  'a missing target to update': {
+    message:
+      'update failed: cannot apply object: cannot create object: PodCliqueScalingGroup.grove.io "sample" is invalid: spec.cliqueNames: Required value',
+    cause: 'missing',
     gone: true,
   },
 };

@@ -1,13 +1,18 @@
 import { syncFailure } from '../../function/readiness/sync-failure.ts';
-import { syncFailureCases } from './sync-failure-cases.js';
+import { oldestSyncFailureCases, syncFailureCases } from './sync-failure-cases.js';
 
 const objectWith = (status, message) => ({
   metadata: {},
   status: { conditions: [{ type: 'Synced', status, message }] },
 });
 
-test.each(Object.entries(syncFailureCases))('%s', (_, { message, cause, gone = false, shown = message }) => {
-  expect(syncFailure(objectWith('False', message))).toEqual({ cause, gone, message: shown });
+describe.each([
+  ['the current provider', syncFailureCases],
+  ['the oldest provider', oldestSyncFailureCases],
+])('%s', (_provider, cases) => {
+  test.each(Object.entries(cases))('%s', (_, { message, cause, gone = false, shown = message }) => {
+    expect(syncFailure(objectWith('False', message))).toEqual({ cause, gone, message: shown });
+  });
 });
 
 test('an Object that is in sync has no failure', () => {

@@ -134,3 +134,9 @@ test.each([
   expect(syncedOf(sim).message).toEqual(message);
   expect(east.objects('Deployment')).toEqual([]);
 });
+
+test('an Object that may update but not create reports no error while its target is missing', () => {
+  const { sim, east } = running({ managementPolicies: ['Observe', 'Update'] });
+  expect(syncedOf(sim)).toMatchObject({ status: 'True', reason: 'ReconcileSuccess' });
+  expect(east.objects('Deployment')).toEqual([]);
+});

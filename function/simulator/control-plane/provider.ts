@@ -66,13 +66,14 @@ function converge(object: Stored, manifest: KubeObject, cluster: WorkloadCluster
     if (!before) return { error: 'observe failed: external resource does not exist' };
     return { mirror: before, ready: readinessOf(object, before, true) };
   }
+  // The provider skips the update of an object that doesn't exist. It reports no error, and keeps its last mirror.
+  if (!before && !creates) return {};
   const refusal = refusalOf(() => cluster.apply(manifest, fieldManagerOf(object)));
   const mirror = cluster.store.get(target);
-  const write = creates ? 'create failed: cannot create object' : 'update failed: cannot apply object';
   // The provider tries a change to an existing object as a dry run first, while it is still observing.
   const failure = before
     ? 'observe failed: cannot get desired state: cannot dry run SSA'
-    : `${write}: cannot create object`;
+    : 'create failed: cannot create object: cannot create object';
   return {
     mirror,
     ready: creates ? creating : mirror && readinessOf(object, mirror, !refusal && mirror === before),

@@ -1,5 +1,6 @@
 import { deployment, gpuClass } from '../../support/manifests.js';
 import { conditionOn, conditions } from '../../support/world.js';
+import { stackVersions } from '../../tools/install.js';
 import { plainCluster } from '../harness/fleets.js';
 import { imageOf } from '../harness/kubelet.js';
 import { workload } from '../harness/servers.js';
@@ -85,7 +86,8 @@ story("a Grove gang is scaled through its scaling group, with the test in Grove'
     const found = fleet
       .all('Object')
       .find(({ spec }) => spec.forProvider.manifest.kind === 'PodCliqueScalingGroup');
-    expect(conditionOn(found, 'Synced')?.status).toBe('False');
+    // Only the oldest provider takes a group that Grove has not made yet for a failure.
+    expect(conditionOn(found, 'Synced')?.status).toBe({ current: 'True', oldest: 'False' }[stackVersions()]);
     return found;
   });
   await fleet.until('ModelReplica', undefined, (seen) =>

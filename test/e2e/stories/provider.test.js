@@ -1,6 +1,7 @@
-import { syncFailureCases } from '../../readiness/sync-failure-cases.js';
+import { oldestSyncFailureCases, syncFailureCases } from '../../readiness/sync-failure-cases.js';
 import { cluster } from '../../support/manifests.js';
 import { conditionOn } from '../../support/world.js';
+import { stackVersions } from '../../tools/install.js';
 import { controlPlane, workload } from '../harness/servers.js';
 import { story } from '../harness/story.js';
 import { Client } from '../stack/client.js';
@@ -8,6 +9,12 @@ import { eventually } from '../stack/eventually.js';
 import { binding, namespaceNamed } from '../stack/manifests.js';
 
 const apiVersion = 'kubernetes.m.crossplane.io/v1alpha1';
+
+const inSync = 'Synced is True';
+const expectedCases = {
+  current: { ...syncFailureCases, 'a missing target to update': { message: inSync } },
+  oldest: { ...syncFailureCases, ...oldestSyncFailureCases },
+}[stackVersions()];
 
 /** Makes an Object with a provider config and a Secret of its own. */
 async function applyObject(
@@ -85,15 +92,12 @@ story('the provider words each failure as recorded', async (fleet) => {
   }
 
   await fleet.eventually(() => {
-    const messages = provocations.map(([title], index) => [
-      title,
-      conditionOn(fleet.one('Object', `case-${index}`), 'Synced')?.message?.replace(
-        /127\.0\.0\.2:\d+/g,
-        'SERVER',
-      ),
-    ]);
-    expect(messages).toEqual(
-      Object.entries(syncFailureCases).map(([title, { message }]) => [title, message]),
+    const reports = provocations.map(([title], index) => {
+      const { status, message } = conditionOn(fleet.one('Object', `case-${index}`), 'Synced') ?? {};
+      return [title, status === 'True' ? inSync : message?.replace(/127\.0\.0\.2:\d+/g, 'SERVER')];
+    });
+    expect(Object.fromEntries(reports)).toEqual(
+      Object.fromEntries(Object.entries(expectedCases).map(([title, { message }]) => [title, message])),
     );
   });
 });
