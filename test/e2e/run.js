@@ -6,11 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { tool, toolFiles } from '../tools/install.js';
+import { builtRelease } from '../upgrade/release.js';
 import { summarizeFailures } from './failures.js';
-import { crdFolder } from './stack/manifests.js';
+import { checkout, crdFolder } from './stack/manifests.js';
 import { startStack, supervisor } from './stack/stack.js';
 
-const root = join(import.meta.dirname, '../..');
 const kubernetesTools = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubectl'];
 const goTools = ['crossplane-core', 'provider-kubernetes', 'lws'];
 
@@ -25,7 +25,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => i
 
 async function run(command, args, env) {
   if (interruption.signal.aborted) return false;
-  const child = spawn(command, args, { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } });
+  const child = spawn(command, args, { cwd: checkout, stdio: 'inherit', env: { ...process.env, ...env } });
   interruption.signal.addEventListener('abort', () => child.kill('SIGTERM'));
   const [code] = await once(child, 'exit');
   return code === 0;
@@ -79,7 +79,7 @@ async function insideNewNamespace(folder) {
 }
 
 async function insideKeptNamespace(folder) {
-  await supervisor('reinstall');
+  await supervisor('install', 'checkout');
   return runTests(folder);
 }
 
@@ -92,9 +92,12 @@ function onKeptStack(folder) {
   return run('nsenter', ['--target', target, '--user', '--net', '--preserve-credentials', ...again(folder)]);
 }
 
-/** Some programs bind fixed ports on every interface, so the stack gets a network with only loopback. */
+/**
+ * Some programs bind fixed ports on every interface, so the stack gets a network with only loopback. Whatever needs
+ * a download is therefore built first.
+ */
 async function onNewStack() {
-  const tools = { programs: {}, files: {} };
+  const tools = { release: await builtRelease(), programs: {}, files: {} };
   for (const name of [...kubernetesTools, ...goTools]) tools.programs[name] = await tool(name);
   for (const name of goTools) tools.files[name] = await toolFiles(name);
 

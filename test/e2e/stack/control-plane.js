@@ -6,6 +6,7 @@ import { eventually } from './eventually.js';
 import { ports, startCluster } from './kubernetes.js';
 import {
   binding,
+  checkout,
   crdFolder,
   namespaceNamed,
   packagePath,
@@ -73,17 +74,17 @@ function startCrossplane(programs) {
   programs.add('crossplane', 'crossplane-core', ['core', 'start', ...flags], { KUBECONFIG });
 }
 
-/** Installs the checkout's roles, XRDs, Compositions and server, in place of any that are there. */
-export async function installProduct(programs) {
+/** Installs the server, roles, XRDs and Compositions that are built in `root`, in place of any that are there. */
+export async function installProduct(programs, root = checkout) {
   const admin = clientFor(programs.folder, ports.controlPlane, 'admin');
   await programs.kill('function');
   // A copy, so that a build during the run can't change what a restart runs.
-  copyFileSync(join(import.meta.dirname, '../../../dist/main.js'), join(programs.folder, 'function.mjs'));
+  copyFileSync(join(root, 'dist/main.js'), join(programs.folder, 'function.mjs'));
   const flags = [`--address=127.0.0.1:${ports.function}`, '--tls-certs-dir=server'];
   programs.add('function', process.execPath, ['function.mjs', ...flags]);
 
   const manifests = ['rbac/crossplane.yaml', 'rbac/tenant.yaml', 'configuration']
-    .flatMap((path) => readManifests(packagePath(path)))
+    .flatMap((path) => readManifests(packagePath(path, root)))
     .filter(({ kind }) => kind !== 'Configuration');
   for (const manifest of manifests) await admin.apply(manifest);
   for (const xrd of manifests.filter(({ kind }) => kind === 'CompositeResourceDefinition')) {

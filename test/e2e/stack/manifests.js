@@ -10,8 +10,11 @@ export function crdFolder(...parts) {
   return join(folder, ...parts);
 }
 
-export function packagePath(...parts) {
-  return join(import.meta.dirname, '../../../package', ...parts);
+export const checkout = join(import.meta.dirname, '../../..');
+
+/** A path under package/, in this checkout or in the folder of a built release. */
+export function packagePath(path, root = checkout) {
+  return join(root, 'package', path);
 }
 
 /** The documents in a YAML file, or in all of those under a folder. */

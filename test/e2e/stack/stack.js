@@ -5,10 +5,14 @@ import { join } from 'node:path';
 import { installProduct, startControlPlane } from './control-plane.js';
 import { writeCredentials } from './credentials.js';
 import { ports, startEtcd } from './kubernetes.js';
+import { checkout } from './manifests.js';
 import { Programs } from './programs.js';
 import { grantWorkloadRole, startWorkloadCluster } from './workload-cluster.js';
 
-/** Asks the process that owns the stack to `kill` or `start` a program, or to `reinstall` the product. */
+/**
+ * Asks the process that owns the stack to `kill` or `start` a program, or to `install` a version of the product:
+ * the `checkout` or the last `release`.
+ */
 export async function supervisor(...command) {
   const response = await fetch(`http://127.0.0.1:${ports.supervisor}/${command.join('/')}`, {
     method: 'POST',
@@ -21,8 +25,14 @@ function supervise(programs) {
   const commands = {
     kill: (name) => programs.kill(name),
     start: (name) => programs.start(name),
-    reinstall: () =>
-      Promise.all([installProduct(programs), grantWorkloadRole(programs.folder, ports.workload)]),
+    install(version) {
+      const root = { checkout, release: programs.tools.release }[version];
+      if (!root) throw new Error(`${version} is neither checkout nor release`);
+      return Promise.all([
+        installProduct(programs, root),
+        grantWorkloadRole(programs.folder, ports.workload, root),
+      ]);
+    },
   };
   return createServer(async (request, response) => {
     const [, command, name] = request.url.split('/');

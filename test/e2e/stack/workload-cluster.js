@@ -19,9 +19,9 @@ export function readyNode(name, { labels, taints } = {}) {
 }
 
 /** Gives the shipped role to the user `provider`, and to the accounts that stories make in modelplane-system. */
-export async function grantWorkloadRole(folder, port) {
+export async function grantWorkloadRole(folder, port, root) {
   const admin = clientFor(folder, port, 'admin');
-  const [role] = readManifests(packagePath('rbac/workload-cluster.yaml'));
+  const [role] = readManifests(packagePath('rbac/workload-cluster.yaml', root));
   const subjects = ['providers', 'system:serviceaccounts:modelplane-system'].map((name) => ({
     kind: 'Group',
     name,
