@@ -34,7 +34,7 @@ export class Recorder extends View {
 
   /**
    * Returns a function that gives the state now and after each later change. They are in etcd's order, so a
-   * status on the control plane is seen beside the pods that existed when it was written.
+   * status on the control plane is seen together with the pods that existed when it was written.
    */
   startRecording() {
     const view = new View(new Map(this.objects));

@@ -1,4 +1,4 @@
-/** Ways to have an API server refuse or delay what is created in one namespace. */
+/** These make an API server refuse or delay what is created in one namespace. */
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';

@@ -122,7 +122,7 @@ class Story extends Recorder {
     }
   }
 
-  /** Applies the fleet, then the rest, and each time waits until all are Ready. */
+  /** Applies the classes and clusters, then everything else, and each time waits until all are Ready. */
   async start(...manifests) {
     const isFleet = ({ kind }) => kind.startsWith('Inference');
     for (const group of [manifests.filter(isFleet), manifests.filter((manifest) => !isFleet(manifest))]) {
@@ -233,7 +233,7 @@ class Story extends Recorder {
 }
 
 /**
- * A test with a fleet of its own, which runs beside others. Every change that it saw goes to the logs.
+ * A test with a fleet of its own, which runs at the same time as others. Every change that it saw goes to the logs.
  * A `long` one starts at once, without waiting its turn, so that it doesn't run on alone at the end.
  */
 export function story(title, tell, { long = false } = {}) {

@@ -1,4 +1,4 @@
-import { cache, cachedDeployment, claimOf, secret, weights } from '../../support/caches.js';
+import { cache, cachedDeployment, claimOf, secret, weights as cacheRef } from '../../support/caches.js';
 import { gpuClass } from '../../support/manifests.js';
 import { conditions, messageOf } from '../../support/world.js';
 import { plainCluster } from '../harness/fleets.js';
@@ -22,60 +22,63 @@ async function startCluster(fleet) {
 }
 
 function artifact(fleet, expected, check = () => {}) {
-  return fleet.until(weights.kind, weights.name, (seen) => {
+  return fleet.until(cacheRef.kind, cacheRef.name, (seen) => {
     expect(conditions(seen).ArtifactReady).toBe(expected);
     check(seen);
   });
 }
 
-/** The provider deletes with no propagation policy, under which a plain Job would orphan its pods. */
+/** Provider 1.2 deletes with no propagation policy, under which a plain Job would orphan its pods. */
 function downloadsGone(fleet) {
   return fleet.eventually(() => expect([...fleet.all('Job'), ...downloads(fleet)]).toEqual([]));
 }
 
-story('no engine starts before its weights, and none restarts when the cache is deleted', async (fleet) => {
-  await startCluster(fleet);
-  fleet.storage.pause(true);
-  const finishDownload = fleet.kubelet.keep('ready', isDownload);
-  await fleet.apply(cache(), cached);
-  const moments = fleet.startRecording();
-  await artifact(fleet, 'Unknown/Hydrating', (seen) => {
-    expect(messageOf(seen, 'ArtifactReady')).toContain('is not bound yet');
-    expect(downloads(fleet)).toHaveLength(1);
-  });
+story(
+  'no engine starts before its model weights, and none restarts when the cache is deleted',
+  async (fleet) => {
+    await startCluster(fleet);
+    fleet.storage.pause(true);
+    const finishDownload = fleet.kubelet.keep('ready', isDownload);
+    await fleet.apply(cache(), cached);
+    const moments = fleet.startRecording();
+    await artifact(fleet, 'Unknown/Hydrating', (seen) => {
+      expect(messageOf(seen, 'ArtifactReady')).toContain('is not bound yet');
+      expect(downloads(fleet)).toHaveLength(1);
+    });
 
-  fleet.storage.pause(false);
-  await artifact(fleet, 'Unknown/Hydrating', (seen) =>
-    expect(messageOf(seen, 'ArtifactReady')).toContain('it has an active pod'),
-  );
-  await fleet.until('ModelDeployment', 'chat', (seen) =>
-    expect(Object.values(conditions(seen))).toContain('False/WaitingForCache'),
-  );
-  expect(seenIn(moments(), enginePods)).toEqual([]);
+    fleet.storage.pause(false);
+    await artifact(fleet, 'Unknown/Hydrating', (seen) =>
+      expect(messageOf(seen, 'ArtifactReady')).toContain('it has an active pod'),
+    );
+    await fleet.until('ModelDeployment', 'chat', (seen) =>
+      expect(Object.values(conditions(seen))).toContain('False/WaitingForCache'),
+    );
+    expect(seenIn(moments(), enginePods)).toEqual([]);
 
-  finishDownload();
-  await downloadsGone(fleet);
-  await fleet.ready('ModelDeployment', 'chat');
-  const staged = await fleet.ready(weights.kind, weights.name);
-  expect(staged.status.clusters).toMatchObject([
-    { name: 'east', phase: 'Ready', lastSuccessful: { repo: 'org/model' } },
-  ]);
-  expect(seenIn(moments(), (moment) => downloads(moment).map(({ metadata }) => metadata.uid))).toHaveLength(
-    1,
-  );
-  expect(enginePods(fleet).map(claimOf)).toEqual([fleet.one('PersistentVolumeClaim').metadata.name]);
+    finishDownload();
+    await downloadsGone(fleet);
+    await fleet.ready('ModelDeployment', 'chat');
+    const staged = await fleet.ready(cacheRef.kind, cacheRef.name);
+    expect(staged.status.clusters).toMatchObject([
+      { name: 'east', phase: 'Ready', lastSuccessful: { repo: 'org/model' } },
+    ]);
+    expect(seenIn(moments(), (moment) => downloads(moment).map(({ metadata }) => metadata.uid))).toHaveLength(
+      1,
+    );
+    expect(enginePods(fleet).map(claimOf)).toEqual([fleet.one('PersistentVolumeClaim').metadata.name]);
 
-  const before = podIds(fleet);
-  const afterDeletion = fleet.startRecording();
-  await fleet.delete(weights);
-  await fleet.until('ModelDeployment', 'chat', (seen) => {
-    expect(conditions(seen).ModelCacheResolved).toMatch(/^False/);
-    expect(conditions(seen).ReplicasServing).toBe('True/Serving');
-    expect(fleet.one('PersistentVolumeClaim').metadata.deletionTimestamp).toBeDefined();
-  });
-  await fleet.ready('ModelReplica');
-  expect(seenIn(afterDeletion(), (moment) => podIds(moment).join())).toEqual([before.join()]);
-});
+    const before = podIds(fleet);
+    const afterDeletion = fleet.startRecording();
+    await fleet.delete(cacheRef);
+    await fleet.until('ModelDeployment', 'chat', (seen) => {
+      expect(conditions(seen).ModelCacheResolved).toMatch(/^False/);
+      expect(conditions(seen).ReplicasServing).toBe('True/Serving');
+      expect(fleet.one('PersistentVolumeClaim').metadata.deletionTimestamp).toBeDefined();
+    });
+    await fleet.ready('ModelReplica');
+    expect(seenIn(afterDeletion(), (moment) => podIds(moment).join())).toEqual([before.join()]);
+  },
+);
 
 story(
   'a missing token and a failed download are named, a retry succeeds, and the token shows nowhere',
@@ -97,7 +100,7 @@ story(
     expect(downloads(fleet).map(({ status }) => status.phase)).toEqual(Array(4).fill('Failed'));
 
     stopFailing();
-    await fleet.patch(weights, { metadata: { annotations: { 'modelplane.ai/retry': '1' } } });
+    await fleet.patch(cacheRef, { metadata: { annotations: { 'modelplane.ai/retry': '1' } } });
     await artifact(fleet, 'True/Staged');
     await downloadsGone(fleet);
     await fleet.eventually(() => expect(fleet.all('Secret')).toEqual([]));
@@ -107,7 +110,7 @@ story(
 );
 
 story(
-  'a new revision is downloaded beside the old weights, which go once no engine reads them',
+  'a new revision is downloaded while the old model weights stay, and they go once no engine reads them',
   async (fleet) => {
     await startCluster(fleet);
     await fleet.start(cache());

@@ -61,7 +61,7 @@ async function lastWeightIsNeverAccepted(fleet, model) {
 }
 
 story(
-  'weights that the Gateway never accepts promote nothing, and the deadline still aborts',
+  'route weights that the Gateway never accepts promote nothing, and the deadline still aborts',
   async (fleet) => {
     const model = await ServedModel.start(fleet, [gpuClass(), plainCluster('east')], {
       replicas: 2,

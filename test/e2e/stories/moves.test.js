@@ -19,7 +19,7 @@ const homes = (view) =>
     .map(({ spec }) => spec.clusterName)
     .sort();
 
-async function drainWithoutRoom(fleet, model) {
+async function drainWithoutSpareCapacity(fleet, model) {
   const [traffic, before] = [recordTraffic(fleet), podIds(fleet)];
   await fleet.apply(plainCluster('east', { taints }));
   expect(messageOf(await model.until(short), 'ReplicasScheduled')).toMatch(
@@ -50,7 +50,7 @@ async function drainWithoutRoom(fleet, model) {
   );
 }
 
-async function drainWithRoom(fleet, model) {
+async function drainWithSpareCapacity(fleet, model) {
   const traffic = recordTraffic(fleet);
   const finishLoading = fleet.kubelet.keep('unready', (pod) => poolOf(pod).endsWith('east-gpus'));
   await fleet.apply(plainCluster('west', { taints, drain: { gracePeriodSeconds: 0 } }));
@@ -103,16 +103,16 @@ async function clustersGoDark(fleet, model) {
 }
 
 story(
-  'a model is drained without room and with it, and outlasts dark clusters',
+  'a model is drained without spare capacity and with it, and outlasts dark clusters',
   async (fleet) => {
     const model = await ServedModel.start(fleet, [gpuClass(), plainCluster('east')], { replicas: 2 });
-    await drainWithoutRoom(fleet, model);
+    await drainWithoutSpareCapacity(fleet, model);
 
     await model.edit({ replicas: 1 });
     await fleet.start(plainCluster('west'));
     await model.untilRunning({ 'engine:v1': 1 });
     await fleet.start(plainCluster('east'));
-    await drainWithRoom(fleet, model);
+    await drainWithSpareCapacity(fleet, model);
     await clustersGoDark(fleet, model);
   },
   { long: true },
