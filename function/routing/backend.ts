@@ -1,8 +1,9 @@
+/** Represents an address outside the control plane as a Service without a selector and its EndpointSlice. */
 import { isIP } from 'node:net';
 import { dnsLabel, isValid, subdomain } from '../kube/names.ts';
 import type { KubeObject, ObjectMeta } from '../kube/object.ts';
 
-/** Somewhere outside the control plane that a Service without a selector can stand for. */
+/** An address outside the control plane that requests can be sent to. */
 export interface Target {
   addressType: 'IPv4' | 'IPv6' | 'FQDN';
   address: string;
@@ -16,10 +17,13 @@ const defaultPorts = new Map([
   ['https:', httpsPort],
 ]);
 
-/** Addresses that the API server refuses in a slice. Its refusal would reach no condition of ours. */
+/**
+ * The API server refuses these addresses in an EndpointSlice. We check first, since its refusal would not show in
+ * any of our conditions.
+ */
 const specialAddress = /^(127\.|169\.254\.|224\.0\.0\.|0\.0\.0\.0$|::1?$|fe[89ab].:|ff.2:|::ffff:)/;
 
-/** The target, or what is wrong with the URL. Never quotes it, since a URL may hold credentials. */
+/** The target, or what is wrong with the URL. The message never quotes the URL, which may hold credentials. */
 export function parseTarget(text: string): Target | string {
   const url = URL.parse(text);
   const defaultPort = url ? defaultPorts.get(url.protocol) : undefined;

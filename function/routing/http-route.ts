@@ -4,11 +4,11 @@ import type { Fields } from '../util/fields.ts';
 
 export const gatewayApiVersion = 'gateway.networking.k8s.io/v1';
 
-/** Gateway API's limit for one rule. */
+/** The most backends that Gateway API allows in one rule. */
 export const maxBackends = 16;
 
 /** The `filters` of a rule or backend that replace the matched prefix and the Host header, where given. */
-export function rewriting(prefix: string | undefined, hostname?: string): Fields {
+export function rewriteFilters(prefix: string | undefined, hostname?: string): Fields {
   if (!prefix && !hostname) return {};
   const path = prefix && { type: 'ReplacePrefixMatch', replacePrefixMatch: prefix };
   return {
@@ -41,9 +41,9 @@ export function engineRoute(
   prefix: string,
   backendRefs: readonly Fields[],
 ): KubeObject {
-  // A streamed answer can outlast any timeout.
+  // A streamed answer can outlast any timeout, and `0s` turns the timeout off.
   return httpRoute(metadata, gateway, prefix, {
-    ...rewriting('/'),
+    ...rewriteFilters('/'),
     backendRefs,
     timeouts: { request: '0s' },
   });

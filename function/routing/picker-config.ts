@@ -1,8 +1,9 @@
 import type { ModelReplicaSpec } from '../api/model-replica.ts';
 import { blockSize } from '../workloads/engine-flags.ts';
 
-// Written as text because its checksum is on the picker's pods: a change of layout would restart them all.
-// The block size, a number, is the only part that comes from the user.
+// The file is kept as literal text because the picker's pods carry its checksum, so a change of formatting alone
+// would restart them all. Nothing needs escaping: the only part that comes from the user is the block size, a
+// number.
 
 const prefixCachePlugins = (blockSizeTokens: number): string => `\
 apiVersion: llm-d.ai/v1alpha1

@@ -19,13 +19,13 @@ export function pickerServiceName(replica: Replica): string {
   return keptName(replica, keys.pickerService, 'Service', pickerName(replica.name, serviceName));
 }
 
-function partIdentity(replica: Replica, key: string, kind: string, namespace: string): Identity {
+function pickerIdentity(replica: Replica, key: string, kind: string, namespace: string): Identity {
   return { name: keptName(replica, key, kind, pickerName(replica.name, subdomain)), namespace };
 }
 
 function permissions(replica: Replica, account: Identity): KeyedManifest[] {
   const apiVersion = `${rbacGroup}/v1`;
-  const role = partIdentity(replica, keys.pickerRole, 'Role', account.namespace);
+  const role = pickerIdentity(replica, keys.pickerRole, 'Role', account.namespace);
   const rules = [
     ['', 'pods'],
     [poolGroup, 'inferencepools'],
@@ -38,7 +38,7 @@ function permissions(replica: Replica, account: Identity): KeyedManifest[] {
   const binding = {
     apiVersion,
     kind: 'RoleBinding',
-    metadata: partIdentity(replica, keys.pickerRoleBinding, 'RoleBinding', account.namespace),
+    metadata: pickerIdentity(replica, keys.pickerRoleBinding, 'RoleBinding', account.namespace),
     roleRef: { apiGroup: rbacGroup, kind: 'Role', name: role.name },
     subjects: [{ kind: 'ServiceAccount', ...account }],
   };
@@ -71,19 +71,19 @@ function container(pool: Identity): Fields {
 /** The endpoint picker, which the Gateway asks which pod of the pool should take each request. */
 export function pickerManifests(replica: Replica, pool: Identity): KeyedManifest[] {
   const { namespace } = pool;
-  const account = partIdentity(replica, keys.pickerServiceAccount, 'ServiceAccount', namespace);
+  const account = pickerIdentity(replica, keys.pickerServiceAccount, 'ServiceAccount', namespace);
   const labels = { app: pickerName(replica.name, labelValue) };
   const config = pickerConfig(replica.spec);
   const configMap = {
     apiVersion: 'v1',
     kind: 'ConfigMap',
-    metadata: partIdentity(replica, keys.pickerConfig, 'ConfigMap', namespace),
+    metadata: pickerIdentity(replica, keys.pickerConfig, 'ConfigMap', namespace),
     data: { [configFile]: config },
   };
   const deployment = {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
-    metadata: partIdentity(replica, keys.picker, 'Deployment', namespace),
+    metadata: pickerIdentity(replica, keys.picker, 'Deployment', namespace),
     spec: {
       replicas: 1,
       selector: { matchLabels: labels },

@@ -1,3 +1,4 @@
+/** The routing on a workload cluster for one replica: its HTTPRoute, and an InferencePool or a Service behind it. */
 import { fitName, serviceName, subdomain } from '../kube/names.ts';
 import type { KubeObject } from '../kube/object.ts';
 import type { Fields } from '../util/fields.ts';

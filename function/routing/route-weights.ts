@@ -1,3 +1,4 @@
+/** Turns the weights of a service's entries and endpoints into whole-number weights for an HTTPRoute's backends. */
 import { maxWeight } from '../api/model-endpoint.ts';
 import { groupBy, sum } from '../util/collections.ts';
 
@@ -13,27 +14,27 @@ export interface Entry<T extends Weighted> {
   endpoints: readonly T[];
 }
 
-/** How far from its true share an endpoint may be for the sake of small weights. */
+/** By what fraction an endpoint's share may differ from its exact share, for the sake of small, readable weights. */
 const tolerance = 0.02;
 
 interface Fraction {
-  over: bigint;
-  under: bigint;
+  numerator: bigint;
+  denominator: bigint;
 }
 
 function whole(value: number): Fraction {
-  return { over: BigInt(value), under: 1n };
+  return { numerator: BigInt(value), denominator: 1n };
 }
 
 function gcd(a: bigint, b: bigint): bigint {
   return b === 0n ? a : gcd(b, a % b);
 }
 
-/** The least one, or `limit` if that is less. Worked out in full, it would gain digits with every deployment. */
+/** The least common denominator, capped at `limit`. Without the cap it would gain digits with every deployment. */
 function commonDenominator(shares: readonly Fraction[], limit: bigint): bigint {
   let common = 1n;
-  for (const { over, under } of shares) {
-    common *= under / gcd(over * common, under);
+  for (const { numerator, denominator } of shares) {
+    common *= denominator / gcd(numerator * common, denominator);
     if (common > limit) return limit;
   }
   return common;
@@ -44,13 +45,18 @@ function commonDenominator(shares: readonly Fraction[], limit: bigint): bigint {
  * rounded down to zero.
  */
 function wholeWeights(shares: readonly Fraction[]): number[] {
-  const largest = shares.reduce((a, b) => (a.over * b.under > b.over * a.under ? a : b), whole(0));
-  const ratios = shares.map(({ over, under }) => ({
-    over: over * largest.under,
-    under: under * largest.over,
+  const largest = shares.reduce(
+    (a, b) => (a.numerator * b.denominator > b.numerator * a.denominator ? a : b),
+    whole(0),
+  );
+  const ratios = shares.map(({ numerator, denominator }) => ({
+    numerator: numerator * largest.denominator,
+    denominator: denominator * largest.numerator,
   }));
   const scale = commonDenominator(ratios, BigInt(maxWeight));
-  return ratios.map(({ over, under }) => Math.max(1, Number((2n * over * scale + under) / (2n * under))));
+  return ratios.map(({ numerator, denominator }) =>
+    Math.max(1, Number((2n * numerator * scale + denominator) / (2n * denominator))),
+  );
 }
 
 /** `wholeWeights` for weights that are whole already, and above zero. */
@@ -59,10 +65,10 @@ export function normalized(weights: readonly number[]): number[] {
 }
 
 /**
- * Each endpoint's share of all traffic, as a fraction. A deployment's weights are shares of its own traffic,
- * so within an entry its endpoints together count as many as they are, whatever a canary does to them.
+ * Each endpoint's share of all traffic. A deployment's endpoint weights only divide that deployment's own traffic.
+ * So a deployment with n endpoints always counts as n within its entry, whatever weights a canary gives them.
  */
-function fractions({ weight, endpoints }: Entry<Weighted>): Fraction[] {
+function exactShares({ weight, endpoints }: Entry<Weighted>): Fraction[] {
   const owners = groupBy(endpoints, ({ deployment }) => deployment);
   const total = sum(endpoints.map((endpoint) => (endpoint.deployment === undefined ? endpoint.weight : 1)));
   const ownerTotals = new Map(
@@ -75,22 +81,29 @@ function fractions({ weight, endpoints }: Entry<Weighted>): Fraction[] {
         ? [1, 1]
         : [owners.get(deployment)?.length ?? 1, ownerTotals.get(deployment) ?? 1];
     return {
-      over: BigInt(weight) * BigInt(endpoint.weight) * BigInt(count),
-      under: BigInt(total) * BigInt(ownerTotal),
+      numerator: BigInt(weight) * BigInt(endpoint.weight) * BigInt(count),
+      denominator: BigInt(total) * BigInt(ownerTotal),
     };
   });
 }
 
-/** Small weights for equal endpoints, the remainder going to the first, unless that would be noticeably unfair. */
-function roundWeights(entries: readonly Entry<Weighted>[]): Fraction[] | undefined {
+/**
+ * Small whole weights for the common case in which every endpoint has weight 1. An entry's remainder goes to its
+ * first endpoints. Undefined if the endpoints' weights differ, or if a share would be off by more than
+ * `tolerance`.
+ */
+function smallWeights(entries: readonly Entry<Weighted>[]): Fraction[] | undefined {
   if (entries.some(({ endpoints }) => endpoints.some(({ weight }) => weight !== 1))) return undefined;
   const scale = Math.max(...entries.map(({ weight, endpoints }) => Math.ceil(endpoints.length / weight)));
   const split = entries.flatMap(({ weight, endpoints }) => {
-    const fair = (weight * scale) / endpoints.length;
+    const exact = (weight * scale) / endpoints.length;
     const remainder = (weight * scale) % endpoints.length;
-    return endpoints.map((_, position) => ({ fair, given: Math.floor(fair) + Number(position < remainder) }));
+    return endpoints.map((_, position) => ({
+      exact,
+      given: Math.floor(exact) + Number(position < remainder),
+    }));
   });
-  return split.every(({ fair, given }) => Math.abs(given - fair) <= tolerance * fair)
+  return split.every(({ exact, given }) => Math.abs(given - exact) <= tolerance * exact)
     ? split.map(({ given }) => whole(given))
     : undefined;
 }
@@ -99,7 +112,7 @@ function roundWeights(entries: readonly Entry<Weighted>[]): Fraction[] | undefin
 export function routeWeights<T extends Weighted>(entries: readonly Entry<T>[]): Map<T, number> {
   const filled = entries.filter(({ endpoints }) => endpoints.length > 0);
   if (filled.length === 0) return new Map();
-  const weights = wholeWeights(roundWeights(filled) ?? filled.flatMap(fractions));
+  const weights = wholeWeights(smallWeights(filled) ?? filled.flatMap(exactShares));
   return new Map(
     filled
       .flatMap(({ endpoints }) => endpoints)

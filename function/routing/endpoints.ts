@@ -1,21 +1,22 @@
+/** Turns the ModelEndpoints that a ModelService selects into what its route needs to know about them. */
 import { label } from '../api/labels.ts';
 import { modelEndpoint } from '../api/model-endpoint.ts';
 import type { ServiceEntry } from '../api/model-service.ts';
-import type { Lookups } from '../composition/contract.ts';
-import { allAnswered, findLabelled, readSpec } from '../composition/handler.ts';
+import { readSpec } from '../composition/handler.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { numberAt, stringAt } from '../util/fields.ts';
 import { parseTarget, type Target } from './backend.ts';
 import { routeWeights } from './route-weights.ts';
 
 /** An endpoint that a route can send traffic to. */
-export interface Member {
+export interface Endpoint {
   name: string;
   generation?: number;
   /** Its own spec.weight. */
   weight: number;
-  /** Its weight among all the service's endpoints. */
+  /** Its traffic weight relative to all of the service's endpoints, with its entry's weight taken into account. */
   routeWeight: number;
+  /** The Service that leads to it. */
   backendName: string;
   port: number;
   rewritePath?: string;
@@ -23,17 +24,18 @@ export interface Member {
   hostname?: string;
   /** Where spec.url points, if that is valid. */
   target?: Target;
+  /** For a replica's endpoint, the ModelDeployment that it belongs to. */
   deployment?: string;
   cluster?: string;
 }
 
 export interface Selection {
-  members: Member[];
-  /** The names of those that were selected but have no backend. */
+  endpoints: Endpoint[];
+  /** The names of the ModelEndpoints that were selected, but have no backend yet. */
   unusable: string[];
 }
 
-function toMember(endpoint: KubeObject): Member | undefined {
+function toEndpoint(endpoint: KubeObject): Endpoint | undefined {
   const { spec } = readSpec(modelEndpoint, endpoint);
   const backendName = stringAt(endpoint, 'status', 'routing', 'backendName');
   if (!spec || backendName === undefined) return undefined;
@@ -58,40 +60,37 @@ function toMember(endpoint: KubeObject): Member | undefined {
   };
 }
 
-/** The endpoints that the entries select, in entry and name order. Undefined while a lookup is unanswered. */
-export function selectMembers(
-  lookups: Lookups,
-  namespace: string,
+/**
+ * The endpoints that a service's entries select, in entry and name order, with their route weights. `matches` holds
+ * the ModelEndpoints that match each entry. One that matches several entries belongs to the first.
+ */
+export function selectEndpoints(
   entries: readonly ServiceEntry[],
-): Selection | undefined {
-  const lists = entries.map(({ selector }) =>
-    findLabelled(lookups, modelEndpoint, selector.matchLabels, namespace),
-  );
-  if (!allAnswered(lists)) return undefined;
-
+  matches: readonly (readonly KubeObject[])[],
+): Selection {
   const unusable: string[] = [];
   const taken = new Set<string | undefined>();
   const selected = entries.map(({ weight }, position) => {
-    const endpoints = (lists[position] ?? []).filter(
-      (endpoint) => !isTerminating(endpoint) && !taken.has(endpoint.metadata.name),
+    const objects = (matches[position] ?? []).filter(
+      (object) => !isTerminating(object) && !taken.has(object.metadata.name),
     );
-    for (const { metadata } of endpoints) taken.add(metadata.name);
-    const members = endpoints.flatMap((endpoint) => {
-      const member = toMember(endpoint);
-      if (!member) unusable.push(endpoint.metadata.name ?? '');
-      return member ?? [];
+    for (const { metadata } of objects) taken.add(metadata.name);
+    const endpoints = objects.flatMap((object) => {
+      const endpoint = toEndpoint(object);
+      if (!endpoint) unusable.push(object.metadata.name ?? '');
+      return endpoint ?? [];
     });
-    return { weight, members };
+    return { weight, endpoints };
   });
 
-  const weights = routeWeights(
-    selected.map(({ weight, members }) => ({
+  const routeWeightOf = routeWeights(
+    selected.map(({ weight, endpoints }) => ({
       weight,
-      endpoints: members.filter((member) => member.weight > 0),
+      endpoints: endpoints.filter((endpoint) => endpoint.weight > 0),
     })),
   );
-  const members = selected
-    .flatMap((entry) => entry.members)
-    .map((member) => ({ ...member, routeWeight: weights.get(member) ?? 0 }));
-  return { members, unusable };
+  const endpoints = selected
+    .flatMap((entry) => entry.endpoints)
+    .map((endpoint) => ({ ...endpoint, routeWeight: routeWeightOf.get(endpoint) ?? 0 }));
+  return { endpoints, unusable };
 }
