@@ -1,6 +1,6 @@
 /**
- * What one call may spend on users' expressions and globs, in the steps of `cost.ts`. Work is paid for
- * whether or not an earlier call left its result in a cache.
+ * What one RunFunction call may spend on users' expressions and globs, in the steps that cost.ts counts. Work is
+ * charged even if a previous call left its result in a cache, so that every function pod gives the same answer.
  */
 export class CallBudget {
   static readonly steps = 600_000;
@@ -16,13 +16,16 @@ export class CallBudget {
     return this.#remaining < 0;
   }
 
-  /** Whether the budget still holds. Rounding keeps the total the same in any order. */
+  /**
+   * Spends steps, and says whether the call is still within budget. Rounding up makes the total independent of
+   * order.
+   */
   spend(steps: number): boolean {
     this.#remaining -= Math.ceil(steps);
     return !this.exceeded;
   }
 
-  /** What `work` gave the first time that this call asked about `key` under `topic`. */
+  /** Runs `work` at most once in this call for each `topic` and `key`, so that its cost is charged only once. */
   once<Result>(topic: unknown, key: unknown, work: () => Result): Result {
     let results = this.#results.get(topic);
     if (!results) this.#results.set(topic, (results = new Map()));
@@ -31,5 +34,5 @@ export class CallBudget {
   }
 }
 
-/** The answer to all that is asked of a budget once it is exceeded. */
+/** What every compilation and evaluation returns once the call's budget is exceeded. */
 export const overBudget = Object.freeze({ error: 'the call has exceeded its cost limit' });

@@ -1,3 +1,4 @@
+/** Compiles expressions through a cache that all calls share, and charges each call's budget for the work. */
 import { createBoundedCache } from './bounded-cache.ts';
 import { type CallBudget, overBudget } from './call-budget.ts';
 import type { Dialect } from './dialect.ts';
@@ -7,17 +8,20 @@ import { type Compilation, compileProgram, type Failure, type Program } from './
 const MAX_EXPRESSION_LENGTH = 10_240;
 const COMPILE_COST = 150;
 const TOKEN_COST = 20;
-/** The library remembers each pair of types that it has compared, so a dialect is replaced after this much. */
+/**
+ * The library's memory grows with each pair of types that it compares, so a dialect is rebuilt after this much
+ * source.
+ */
 const CHARACTERS_PER_DIALECT = 262_144;
 
-/** For every dialect. A tree weighs up to 500 bytes for each character of its source. */
+/** One cache serves every dialect. A compiled expression takes up to 500 bytes for each character of its source. */
 const compilations = createBoundedCache<Compilation<unknown> & { cost: number }>({
   entries: 1024,
   characters: 65_536,
 });
 let dialectsBuilt = 0;
 
-/** It never throws. With a budget, an expression is paid for once, however often it is asked for. */
+/** Compiles an expression, and never throws. A budget is charged once for each distinct expression. */
 export type Compiler<Value> = (source: string, budget?: CallBudget) => Program<Value> | Failure;
 
 function parsingCost(source: string): number {

@@ -1,3 +1,4 @@
+/** Limits the work of one evaluation, in steps, so that a user's expression can't tie up the function. */
 import { withoutStackTraces } from '../util/stack-traces.ts';
 import type { CallBudget } from './call-budget.ts';
 
@@ -5,14 +6,15 @@ import type { CallBudget } from './call-budget.ts';
 const COST_LIMIT = 100_000;
 const CHARACTERS_PER_STEP = 10;
 
-// Made once, because `||` and `exists` swallow errors and so may meet this one at every step left.
+// The error is created once, because `||` and `exists` swallow errors and so may meet it at every remaining step.
 export const overLimit = new Error(`exceeds the cost limit of ${COST_LIMIT} steps`);
 
-// The library hands its functions no context. Evaluation is synchronous, so one meter serves all.
+// The library passes no context to the functions that we register, so the meter has to be module state. That is
+// safe because evaluation is synchronous, and `withinLimit` resets the meter for each evaluation.
 let remaining = 0;
-let call: CallBudget | undefined;
-/** The part of this evaluation's cost that its call pays only once. */
-let shared = 0;
+let callBudget: CallBudget | undefined;
+/** The steps of this evaluation that `payOnce` has already charged to the call's budget. */
+let stepsPaidOnce = 0;
 const paidFor = new Map<string, unknown>();
 
 /**
@@ -20,7 +22,7 @@ const paidFor = new Map<string, unknown>();
  * throws, even if `work` caught the error and went on.
  */
 export function withinLimit<Result>(work: () => Result, budget?: CallBudget): Result {
-  [remaining, shared, call] = [COST_LIMIT, 0, budget];
+  [remaining, stepsPaidOnce, callBudget] = [COST_LIMIT, 0, budget];
   try {
     const result = withoutStackTraces(work);
     charge(0);
@@ -28,18 +30,18 @@ export function withinLimit<Result>(work: () => Result, budget?: CallBudget): Re
   } catch (error) {
     throw remaining < 0 ? overLimit : error;
   } finally {
-    budget?.spend(stepsTaken() - shared);
-    call = undefined;
+    budget?.spend(stepsTaken() - stepsPaidOnce);
+    callBudget = undefined;
     if (paidFor.size > 0) paidFor.clear();
   }
 }
 
-/** By the evaluation under way, or the last one. */
+/** The steps taken by the evaluation under way, or else by the last one. */
 export function stepsTaken(): number {
   return COST_LIMIT - Math.max(remaining, 0);
 }
 
-/** Work that can outgrow its operands must call this before it starts. */
+/** Counts steps, and throws past the limit. Work that can cost more than its operands' size must call this first. */
 export function charge(steps: number): void {
   remaining -= steps;
   if (remaining < 0) throw overLimit;
@@ -58,8 +60,8 @@ export function chargeFor(value: unknown): void {
 }
 
 /**
- * Does `work` once in a call. Each evaluation that uses the result still counts it against its own limit,
- * which would otherwise depend on what ran before.
+ * Does `work` once in a call, and charges the call's budget once. Each evaluation that uses the result still
+ * counts the cost against its own limit, or else its outcome would depend on which evaluations ran before it.
  */
 export function payOnce<Result>(key: string, cost: () => number, work: () => Result): Result {
   if (paidFor.has(key)) return paidFor.get(key) as Result;
@@ -67,11 +69,11 @@ export function payOnce<Result>(key: string, cost: () => number, work: () => Res
   charge(steps);
   const paid = (): Result => {
     const result = work();
-    call?.spend(steps);
+    callBudget?.spend(steps);
     return result;
   };
-  const result = call ? call.once(payOnce, key, paid) : work();
-  shared += steps;
+  const result = callBudget ? callBudget.once(payOnce, key, paid) : work();
+  stepsPaidOnce += steps;
   paidFor.set(key, result);
   return result;
 }

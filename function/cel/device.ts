@@ -1,12 +1,14 @@
+/** Turns a declared device into the `device` variable that a DRA selector reads. */
 import type { Device } from '../api/inference-class.ts';
 import { sortBy } from '../util/collections.ts';
+import { withDefault } from './engine/maps.ts';
 import { parseQuantity } from './quantity.ts';
 import { parseSemver } from './semver.ts';
 import { fail } from './values.ts';
 
 export type SelectableDevice = Partial<Pick<Device, 'driver' | 'attributes' | 'capacity'>>;
 
-/** The `device` variable. The library tells types apart by their constructor. */
+/** The `device` variable. It has a class of its own because a CEL type is registered by its constructor. */
 export class DeviceValue extends Map<string, unknown> {}
 
 /** Throws if any attribute or capacity is malformed, used or not, as Kubernetes does. */
@@ -40,13 +42,14 @@ function byDomain<Field>(
   read: (field: Field, name: string) => unknown,
 ): Map<string, Map<string, unknown>> {
   const domains = new Map<string, Map<string, unknown>>();
-  const find = domains.get.bind(domains);
-  const orEmpty = (domain: string): Map<string, unknown> => find(domain) ?? new Map<string, unknown>();
-  // Sorted, so that input order never shows and a qualified name wins over its bare form.
+  // The fields are sorted, so that the result doesn't depend on their order and a qualified name wins over a bare
+  // one.
   for (const [name, field] of sortBy(Object.entries(fields), ([key]) => [key.includes('/'), key])) {
     const slash = name.indexOf('/');
     const domain = slash < 0 ? driver : name.slice(0, slash);
-    domains.set(domain, orEmpty(domain).set(name.slice(slash + 1), read(field, name)));
+    const inDomain = domains.get(domain) ?? new Map<string, unknown>();
+    domains.set(domain, inDomain.set(name.slice(slash + 1), read(field, name)));
   }
-  return Object.assign(domains, { get: orEmpty });
+  // As in Kubernetes, a domain that the device lacks reads as an empty map.
+  return withDefault(domains, () => new Map<string, unknown>());
 }

@@ -1,3 +1,4 @@
+/** Compiles the CEL that users write for the status step's custom rules and outputs. */
 import type { CallBudget } from './call-budget.ts';
 import { createCompiler } from './compiler.ts';
 import { overLimit } from './cost.ts';
@@ -36,7 +37,7 @@ export const compileTest = compiler(['bool', 'dyn'], asBoolResult);
 export const compileText = compiler(['string', 'dyn'], toJson);
 export const compileValue = compiler(undefined, toJson);
 
-/** Whether a run failed through the expression's fault, and not for want of a field that may yet appear. */
+/** Whether an evaluation failed because the expression is wrong, as opposed to a missing field that may yet appear. */
 export function isFaulty({ error }: Failure): boolean {
   return error === notBool || error === overLimit.message;
 }

@@ -1,6 +1,7 @@
 import { Environment } from '@marcbachmann/cel-js';
-import { declareFunctions, type Dialect } from './dialect.ts';
+import type { Dialect } from './dialect.ts';
 import { comprehensionMacros } from './engine/comprehensions.ts';
+import { declareFunctions } from './engine/functions.ts';
 import { validateLiterals } from './engine/literals.ts';
 import { listFunctions } from './library/lists.ts';
 import { measureFunctions } from './library/measures.ts';

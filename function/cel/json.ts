@@ -1,25 +1,12 @@
+/** Converts between JSON and CEL values. */
 import { compareText } from '../util/collections.ts';
 import type { Fields } from '../util/fields.ts';
 import { setOwn } from '../util/set-own.ts';
 import { chargeFor } from './cost.ts';
+import { LazyMap } from './engine/maps.ts';
 
-/** A result is stored in status, and must leave the next request shallow enough to read. */
+/** A result is stored in status and comes back in the next request, which we refuse if it is nested too deeply. */
 const MAX_RESULT_DEPTH = 64;
-
-/** A JSON object as a CEL map. A field is converted when it is first read, which no step pays for. */
-class JsonMap extends Map<string, unknown> {
-  #converted: Map<string, unknown> | undefined;
-
-  override get(key: string): unknown {
-    const field = super.get(key);
-    if (typeof field !== 'object') return fromJson(field);
-    this.#converted ??= new Map();
-    if (!this.#converted.has(key)) this.#converted.set(key, fromJson(field));
-    return this.#converted.get(key);
-  }
-}
-// The library knows a map by its constructor. That rules out plain objects too: one may have such a key.
-JsonMap.prototype.constructor = Map;
 
 /** A JSON value as Kubernetes decodes it: a whole number is an int if it fits one. */
 export function fromJson(value: unknown): unknown {
@@ -27,8 +14,8 @@ export function fromJson(value: unknown): unknown {
     return Number.isInteger(value) && Math.abs(value) < 2 ** 63 ? BigInt(value) : value;
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(fromJson);
-  const map = new JsonMap();
-  // Fields arrive in any order, which would show in a loop's result and in its cost.
+  const map = new LazyMap(fromJson);
+  // Fields arrive in any order. They are sorted so that a loop's result and cost are always the same.
   for (const key of Object.keys(value).sort(compareText)) {
     const field = (value as Fields)[key];
     if (field !== undefined) map.set(key, field);

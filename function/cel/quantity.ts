@@ -1,6 +1,6 @@
 const NANO = -9;
 const MAX_INT64 = 2n ** 63n - 1n;
-/** Arithmetic is exact, so its cost follows the number of digits that these two allow. */
+/** Arithmetic is exact, so its cost grows with the number of digits. These two limits bound that number. */
 const MAX_EXPONENT = 300;
 const MAX_LENGTH = 300;
 
@@ -13,8 +13,9 @@ const fitsInt64 = (value: bigint): boolean => BigInt.asIntN(64, value) === value
 export class Quantity {
   readonly #nanos: bigint;
   /**
-   * Kubernetes holds a quantity as an int64 times ten to this power when it can, and otherwise as a big
-   * decimal. The choice shows: it calls neither `1000m` nor `1.5Gi` an integer.
+   * Kubernetes stores a quantity as an int64 times ten to this power when it can, and otherwise as a big decimal,
+   * for which this is undefined. Users can see the difference: `isInteger()` is false for both `1000m` and
+   * `1.5Gi`.
    */
   readonly #scale: number | undefined;
 
@@ -72,7 +73,7 @@ export function parseQuantity(text: string): Quantity | undefined {
   const scale = tens - fraction.length;
   const digits = Math.max(whole.replace(/^0+/, '').length, 1) + fraction.length;
   const compact = binary ? fraction === '' && digits + (3 * twos) / 10 <= 14 : digits <= 18 && scale >= NANO;
-  // Only the compact reader takes missing digits for zero: `Mi` is a quantity and `Ei` is not.
+  // Kubernetes reads missing digits as zero only on its int64 path, so `Mi` is a quantity and `Ei` is not.
   if (!compact && whole + fraction === '') return undefined;
 
   let nanos = roundUpToNanos(BigInt(whole + fraction) << BigInt(twos), scale);

@@ -1,7 +1,8 @@
 import { Environment } from '@marcbachmann/cel-js';
 import type { CallBudget } from './call-budget.ts';
 import { createCompiler } from './compiler.ts';
-import { declareFunctions, type Dialect } from './dialect.ts';
+import type { Dialect } from './dialect.ts';
+import { declareFunctions } from './engine/functions.ts';
 import type { Failure } from './engine/program.ts';
 import { fromJson } from './json.ts';
 import { standardFunctions, standardNames } from './library/standard.ts';
@@ -17,7 +18,8 @@ const compile = createCompiler((): Dialect => {
     'dyn',
   );
   const resolve = declareFunctions(environment, standardFunctions, standardNames);
-  // The provider takes a `dyn` result for false, whatever its value, so it is refused here.
+  // provider-kubernetes treats a result of static type `dyn` as false, whatever its value, so that type is refused
+  // here.
   return { environment, resolve, resultTypes: ['bool'] };
 }, asBoolResult);
 

@@ -18,7 +18,7 @@ export class Semver {
   }
 
   /** How many steps a comparison may take. */
-  weight(): number {
+  comparisonCost(): number {
     return this.#prerelease.length;
   }
 
@@ -58,10 +58,10 @@ function parseNumber(digits: string): bigint | undefined {
 
 /** Drops a leading `v` and leading zeros, and fills in a missing minor or patch number. */
 export function normalizeSemver(text: string): string {
-  const [major = '', minor = '0', ...rest] = text.replace(/^v/, '').split('.');
+  const [major = '', minor = '0', ...others] = text.replace(/^v/, '').split('.');
   // A short version may not have a prerelease or build. Left as it is, it fails to parse.
-  if (rest.length === 0 && /[+-]/.test(text)) return text;
-  return [major, minor, rest.length > 0 ? rest.join('.') : '0']
+  if (others.length === 0 && /[+-]/.test(text)) return text;
+  return [major, minor, others.length > 0 ? others.join('.') : '0']
     .map((part) => (part.length > 1 ? part.replace(/^0+/, '').replace(/^(?!\d)/, '0') : part))
     .join('.');
 }

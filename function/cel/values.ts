@@ -1,3 +1,4 @@
+/** Equality, ordering and type tests on CEL values, as cel-go defines them. Each charges for the work that it does. */
 import { Optional } from '@marcbachmann/cel-js';
 import { Duration, UnsignedInt } from '@marcbachmann/cel-js/evaluator';
 import { charge, chargeFor } from './cost.ts';
@@ -63,7 +64,7 @@ export function sameValue(a: unknown, b: unknown): boolean {
 }
 
 export function compareVersions(a: Semver, b: Semver): number {
-  charge(a.weight());
+  charge(a.comparisonCost());
   return a.compareTo(b);
 }
 

@@ -1,3 +1,4 @@
+/** Patches the CEL library's syntax tree, so that it checks types as cel-go does and counts the steps that it takes. */
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { charge, chargeFor } from '../cost.ts';
 import type { Dialect } from '../dialect.ts';
@@ -17,9 +18,9 @@ import { isTooNested, limitTypes, MAX_TYPE_CONTAINERS } from './type-table.ts';
 export const MAX_DEPTH = 250;
 const ERROR_COST = 30;
 const RETHROW_COST = 12;
-/** The library's errors quote the source, which they scan to do so. */
+/** Creating one of the library's errors scans the source in order to quote it, so its cost grows with the source. */
 const SOURCE_CHARACTERS_PER_STEP = 15;
-/** A name is looked up through every scope around it. */
+/** A variable is looked up through every enclosing scope, so its cost grows with the depth of nesting. */
 const LEVELS_PER_STEP = 40;
 const TIME_ZONE_COST = 1000;
 
@@ -34,8 +35,8 @@ export class Refusal extends Error {
 }
 
 /**
- * Makes a freshly parsed tree behave as cel-go does, and pay for each step. The returned function makes
- * the tree let go of the values from its last run.
+ * Makes a freshly parsed tree behave as cel-go does, and charge for each step. Call the returned function after
+ * each evaluation, or the cached tree would keep that evaluation's values in memory.
  */
 export function adapt(root: ASTNode, dialect: Dialect, sourceLength: number): () => void {
   const scopes = new Set<InnerScope>();
@@ -86,7 +87,7 @@ export function adapt(root: ASTNode, dialect: Dialect, sourceLength: number): ()
   };
 }
 
-/** Before the map's own type is made, since the library would keep it. */
+/** Checks each key before the library creates the map's type, because the library never frees a type. */
 function requireKeyType(node: Node, type: Type, parent: ASTNode | undefined): void {
   if (parent?.op !== 'map' || ['string', 'int', 'bool', 'dyn', 'K'].includes(type.name)) return;
   if (parent.args.some(([key]) => key === node))
@@ -151,7 +152,7 @@ function implementationOf(node: Node): Evaluate {
       return binary(node.args, (a, b) => !sameValue(a, b));
     case 'in':
       return binary(node.args, isIn);
-    // Its map literals turn keys into strings, and drop `constructor` and `__proto__`.
+    // The library's map literals turn keys into strings, and drop the keys `constructor` and `__proto__`.
     case 'map':
       return (evaluator, _, scope) => {
         const map = new Map<unknown, unknown>();
@@ -177,7 +178,8 @@ function binary([left, right]: [ASTNode, ASTNode], apply: (a: unknown, b: unknow
 /** Every value is paid for by its size, which covers any function that takes linear time over it. */
 function metered(evaluate: Evaluate, cost: number, chargeError: (error: unknown) => void): Evaluate {
   return (evaluator, node, scope) => {
-    // Overloads are picked by a value's outer type. Its deep type would be guessed from one element, and kept.
+    // Make the library pick overloads by a value's outer type. It would otherwise guess the full type from one
+    // element, and never free that type.
     evaluator.debugTypeDeep = evaluator.debugType;
     charge(cost);
     try {

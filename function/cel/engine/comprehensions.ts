@@ -1,11 +1,12 @@
+/** The looping macros that cel-go has and the CEL library lacks. */
 import { Optional, type ASTNode } from '@marcbachmann/cel-js';
 import type { Functions } from '../dialect.ts';
 import { addEntry, asBool, asOptional, compare, fail, isList, isMap } from '../values.ts';
 import { Refusal } from './adapt.ts';
 import type { Macro, Scope, Type } from './tree.ts';
 
-/** One turn of a loop: its key and value, and its body to evaluate with them in scope. */
-interface Turn {
+/** One iteration of a loop: its key and value, and its body to evaluate with them in scope. */
+interface Iteration {
   key: unknown;
   value: unknown;
   body: () => unknown;
@@ -19,7 +20,7 @@ interface Loop {
   /** The kind that the body must have, if any. */
   body?: string;
   type(types: { key: string; value: string; body: Type }): string;
-  fold(turns: Iterable<Turn>): unknown;
+  fold(iterations: Iterable<Iteration>): unknown;
 }
 
 function entriesOf(receiver: unknown): Iterable<[unknown, unknown]> {
@@ -73,26 +74,26 @@ function loopMacro(loop: Loop) {
         return checker.getType(loop.type({ key: key.name, value: value.name, body: result }));
       },
       evaluate(evaluator, _, scope) {
-        function* turns(): Iterable<Turn> {
+        function* iterations(): Iterable<Iteration> {
           for (const [key, value] of entriesOf(evaluator.run(receiver, scope))) {
             const inner = enter(scope, key, value);
             if (filter && !asBool(evaluator.run(filter, inner))) continue;
             yield { key, value, body: () => evaluator.run(body, inner) };
           }
         }
-        return loop.fold(turns());
+        return loop.fold(iterations());
       },
     };
   };
 }
 
-/** As with `&&` and `||`, an error counts only if no other turn decides the result. */
+/** As with `&&` and `||`, an error counts only if no other iteration decides the result. */
 function decidedBy(decisive: boolean) {
-  return (turns: Iterable<Turn>): boolean => {
+  return (iterations: Iterable<Iteration>): boolean => {
     const errors: unknown[] = [];
-    for (const turn of turns) {
+    for (const iteration of iterations) {
       try {
-        if (asBool(turn.body()) === decisive) return decisive;
+        if (asBool(iteration.body()) === decisive) return decisive;
       } catch (error) {
         errors.push(error);
       }
@@ -102,11 +103,12 @@ function decidedBy(decisive: boolean) {
   };
 }
 
-const results = (turns: Iterable<Turn>): unknown[] => Array.from(turns, (turn) => turn.body());
+const results = (iterations: Iterable<Iteration>): unknown[] =>
+  Array.from(iterations, (iteration) => iteration.body());
 
-function mergeEntries(turns: Iterable<Turn>): Map<unknown, unknown> {
+function mergeEntries(iterations: Iterable<Iteration>): Map<unknown, unknown> {
   const merged = new Map<unknown, unknown>();
-  for (const result of results(turns)) {
+  for (const result of results(iterations)) {
     for (const [key, value] of entriesOf(isMap(result) ? result : fail('no such overload: expected a map'))) {
       if (merged.has(key)) fail(`insert failed: key ${String(key)} already exists`);
       addEntry(merged, key, value);
@@ -117,12 +119,14 @@ function mergeEntries(turns: Iterable<Turn>): Map<unknown, unknown> {
 
 const pairs = { variables: 2, over: ['list', 'map'] } as const;
 const quantifier = (fold: Loop['fold']) => loopMacro({ ...pairs, body: 'bool', type: () => 'bool', fold });
-const existsOne = quantifier((turns) => results(turns).filter((result) => asBool(result)).length === 1);
+const existsOne = quantifier(
+  (iterations) => results(iterations).filter((result) => asBool(result)).length === 1,
+);
 const transformList = loopMacro({ ...pairs, type: ({ body }) => `list<${body.name}>`, fold: results });
 const transformMap = loopMacro({
   ...pairs,
   type: ({ key, body }) => `map<${key}, ${body.name}>`,
-  fold: (turns) => new Map(Array.from(turns, (turn) => [turn.key, turn.body()])),
+  fold: (iterations) => new Map(Array.from(iterations, (iteration) => [iteration.key, iteration.body()])),
 });
 const transformMapEntry = loopMacro({
   ...pairs,
@@ -147,8 +151,8 @@ export const comprehensionMacros: Functions = {
     variables: 1,
     over: ['list'],
     type: ({ value }) => `list<${value}>`,
-    fold: (turns) =>
-      Array.from(turns, (turn) => ({ value: turn.value, rank: turn.body() }))
+    fold: (iterations) =>
+      Array.from(iterations, (iteration) => ({ value: iteration.value, rank: iteration.body() }))
         .sort((a, b) => compare(a.rank, b.rank))
         .map(({ value }) => value),
   }),
@@ -156,13 +160,13 @@ export const comprehensionMacros: Functions = {
     variables: 1,
     over: ['optional'],
     type: ({ body }) => `optional<${body.name}>`,
-    fold: (turns) => Optional.of(results(turns)[0]),
+    fold: (iterations) => Optional.of(results(iterations)[0]),
   }),
   'optional.optFlatMap(ast, ast): optional': loopMacro({
     variables: 1,
     over: ['optional'],
     body: 'optional',
     type: ({ body }) => body.name,
-    fold: (turns) => asOptional(results(turns)[0] ?? Optional.none()),
+    fold: (iterations) => asOptional(results(iterations)[0] ?? Optional.none()),
   }),
 };

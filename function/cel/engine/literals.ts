@@ -1,11 +1,11 @@
 import { evaluate, EvaluationError, type ASTNode } from '@marcbachmann/cel-js';
-import { OWN_PREFIX } from '../dialect.ts';
 import { compilePattern } from '../library/regex.ts';
 import { parseDuration } from '../library/standard.ts';
 import { Refusal } from './adapt.ts';
+import { OWN_PREFIX } from './functions.ts';
 import { childrenOf, typeOf } from './tree.ts';
 
-/** By function: which operand it parses, a receiver being the first, and how. */
+/** For each function that parses text: the position of that operand, counting a receiver as 0, and the parser. */
 const parsers = new Map<string | undefined, [number, (text: string) => unknown]>([
   ['matches', [1, compilePattern]],
   ['find', [1, compilePattern]],
@@ -19,8 +19,8 @@ function functionName(node: ASTNode): string | undefined {
 }
 
 function requireOneType(elements: ASTNode[]): void {
-  const [first, ...rest] = elements.filter((element) => !typeOf(element).hasPlaceholderType);
-  const odd = first && rest.find((element) => typeOf(element) !== typeOf(first));
+  const [first, ...others] = elements.filter((element) => !typeOf(element).hasPlaceholderType);
+  const odd = first && others.find((element) => typeOf(element) !== typeOf(first));
   if (odd) throw new Refusal(`expected type '${typeOf(first).name}' but found '${typeOf(odd).name}'`, odd);
 }
 

@@ -1,9 +1,11 @@
+/** Turns an expression into a function that runs it, and the CEL library's errors into one-line messages. */
 import { errorMessage } from '../../util/error-message.ts';
 import { EvaluationError, ParseError, TypeError as CheckError } from '@marcbachmann/cel-js';
 import { adapt, MAX_DEPTH, Refusal } from './adapt.ts';
 import { type CallBudget, overBudget } from '../call-budget.ts';
 import { stepsTaken, withinLimit } from '../cost.ts';
-import { OWN_PREFIX, type Dialect } from '../dialect.ts';
+import { type Dialect } from '../dialect.ts';
+import { OWN_PREFIX } from './functions.ts';
 import { fail } from '../values.ts';
 
 const MAX_MESSAGE_LENGTH = 200;
@@ -14,7 +16,7 @@ export interface Failure {
   error: string;
 }
 
-/** Runs an expression within the cost limit. It never throws, nor does `variables` throw through it. */
+/** Runs an expression within the cost limit. It never throws: an error from `variables` becomes a failure too. */
 export type Program<Value> = (
   variables: () => Record<string, unknown>,
   budget?: CallBudget,

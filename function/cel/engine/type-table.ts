@@ -1,3 +1,4 @@
+/** Bounds the memory that the CEL library's table of types can take. */
 import { perObject } from '../../util/memo.ts';
 import type { Registry } from './tree.ts';
 
@@ -11,7 +12,10 @@ export const isTooNested = (name: string): boolean => name.split('<').length - 1
 
 const tooNested = `${'list<'.repeat(MAX_TYPE_CONTAINERS + 1)}dyn${'>'.repeat(MAX_TYPE_CONTAINERS + 1)}`;
 
-/** Has one type stand for all that are about to be refused, which outnumber the others several times. */
+/**
+ * Makes the registry return one placeholder for every type that is nested too deeply. The expression is about to
+ * be refused anyway, and the library would otherwise keep each such type, which outnumber the allowed ones.
+ */
 export const limitTypes = perObject((registry: Registry): void => {
   const getType = registry.getType.bind(registry);
   registry.getType = (name) => getType(isTooNested(name) ? tooNested : name);

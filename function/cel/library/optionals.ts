@@ -1,5 +1,6 @@
 import { Optional } from '@marcbachmann/cel-js';
 import type { Functions } from '../dialect.ts';
+import { OPTIONAL_NAMESPACE } from '../engine/functions.ts';
 import { asNumber, asOptional, isList, isMap, type List } from '../values.ts';
 
 export const optionalNames = ['of', 'none', 'value', 'hasValue', 'or', 'orValue'];
@@ -17,9 +18,9 @@ function unwrap(items: List): List {
 
 /** What cel-go's optional types have beyond the library's. */
 export const optionalFunctions: Functions = {
-  'OptionalNamespace.ofNonZeroValue(A): optional<A>': (_: unknown, value: unknown) =>
+  [`${OPTIONAL_NAMESPACE}.ofNonZeroValue(A): optional<A>`]: (_: unknown, value: unknown) =>
     isZero(value) ? Optional.none() : Optional.of(value),
-  'OptionalNamespace.unwrap(list<optional<A>>): list<A>': (_: unknown, items: List) => unwrap(items),
+  [`${OPTIONAL_NAMESPACE}.unwrap(list<optional<A>>): list<A>`]: (_: unknown, items: List) => unwrap(items),
   'list<optional<A>>.unwrapOpt(): list<A>': unwrap,
   'list<A>.first(): optional<A>': (items: List) => Optional.of(items[0]),
   'list<A>.last(): optional<A>': (items: List) => Optional.of(items.at(-1)),

@@ -1,3 +1,4 @@
+/** Regular expressions in RE2's syntax, as Go has them, with compiling and matching charged to the cost limit. */
 import { RE2JS } from 're2js';
 import { charge, chargeCharacters, payOnce } from '../cost.ts';
 import { fail } from '../values.ts';
@@ -25,8 +26,8 @@ function expandedSize(pattern: string): number {
 }
 
 /**
- * Unicode classes are large tables, which an anchored pattern copies for each repeat. Ignoring case visits
- * each character of a range.
+ * The extra cost of compiling character classes. A Unicode class is a large table, which an anchored pattern
+ * copies for each repeat. A case-insensitive range is expanded character by character.
  */
 function classCost(pattern: string, repeated: number): number {
   const classes = pattern.match(/\\p/gi)?.length ?? 0;
