@@ -16,11 +16,11 @@ export interface Kind<Spec extends z.ZodType = z.ZodType, Status extends z.ZodTy
   scope: 'Cluster' | 'Namespaced';
   description: string;
   spec: Spec;
-  /** Less `conditions`, which Crossplane declares. */
+  /** The status without `conditions`, which Crossplane declares. */
   status: Status;
   /** The conditions that the function sends on every pass. */
   conditionTypes: readonly string[];
-  /** Those that it sends only once the composite has used their feature. */
+  /** The conditions that the function sends only once the composite has used the feature that they report on. */
   occasionalConditionTypes?: readonly string[];
   columns: readonly PrinterColumn[];
   scale?: { specReplicasPath: string; statusReplicasPath: string };

@@ -17,11 +17,17 @@ export const label = {
 } as const;
 
 export const annotation = {
-  /** On a judged manifest: a fingerprint that, read back from the cluster, proves which spec it holds. */
+  /**
+   * On a manifest whose readiness we read: a fingerprint that, read back from the cluster, proves which spec it
+   * holds.
+   */
   manifestHash: `${apiGroup}/manifest-hash`,
   /** On a ModelReplica: a fingerprint of the template that it was given. */
   revision: `${apiGroup}/revision`,
-  /** On a cache's claim, and on a ModelReplica that mounts it: a fingerprint of the repo and revision. */
+  /**
+   * On a cache's claim, and on a ModelReplica that mounts it: a fingerprint of the model weights' repo and
+   * revision.
+   */
   weights: `${apiGroup}/weights`,
   /** On the Object of a cache's claim: the uid of the claim that a download has filled. */
   downloaded: `${apiGroup}/downloaded`,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { conditionColumn, type Kind } from './kind.ts';
 import { integer, observedGeneration } from './schema.ts';
 
-/** Gateway API's limit. */
+/** The largest weight that Gateway API allows on a backend. */
 export const maxWeight = 1_000_000;
 
 export const modelEndpoint = {

@@ -11,7 +11,10 @@ function requiredMessage(issue: { code: string; input?: unknown }): string | und
   return issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined;
 }
 
-/** Values are never changed once read, and a pass reads the same one many times. An entry dies with its value. */
+/**
+ * Caches results by the identity of the parsed object. That is safe because objects are never changed once read,
+ * and worthwhile because one call parses the same object many times.
+ */
 const results = new WeakMap<object, { schema: z.ZodType; result: z.ZodSafeParseResult<unknown> }>();
 
 /** Applies a schema's defaults and rules, dropping unknown fields as the API server does. */

@@ -1,3 +1,4 @@
+/** Building blocks for zod schemas that validate in the function exactly as the generated XRDs do in the API server. */
 import { z } from 'zod';
 import { labelValue } from '../kube/names.ts';
 import { isFields } from '../util/fields.ts';
@@ -98,10 +99,10 @@ export const userLabels = withRules(
 
 export const userAnnotations = withRules(boundedMap(z.string().max(8192), 32), validKeys);
 
-/** Well past any valid label. A selector that nothing could match is otherwise no error. */
+/** This is far longer than any valid label, because a selector that nothing could match is not an error in itself. */
 const maxSelectorText = 512;
 
-/** zod drops `__proto__` without a word, which would widen a selector. */
+/** zod silently drops a `__proto__` key, which would make a selector match more than it should. */
 function refuseOddKeys(value: unknown, context: z.RefinementCtx): unknown {
   const keys = isFields(value) ? Object.keys(value) : [];
   if (keys.some((key) => key === '__proto__' || key.length > maxSelectorText))

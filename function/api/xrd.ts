@@ -1,3 +1,4 @@
+/** Generates each kind's XRD and Composition in package/ from its zod schema. */
 import { z } from 'zod';
 import type { KubeObject } from '../kube/object.ts';
 import { type Fields, fieldsAt, isFields, listAt, withoutUndefined } from '../util/fields.ts';
@@ -68,7 +69,8 @@ function toStructural(source: Fields, path: string): Fields {
 
 /** The structural schema that makes the API server default, prune and validate as `schema` does. */
 export function openApiSchema(schema: z.ZodType): Fields {
-  // As input, a field with a default is optional and an object doesn't forbid what the API server prunes.
+  // With `io: 'input'`, a field that has a default is optional, and unknown fields are left for the API server to
+  // prune.
   return toStructural(z.toJSONSchema(schema, { io: 'input', target: 'openapi-3.0' }), '$');
 }
 

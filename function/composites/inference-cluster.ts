@@ -6,7 +6,7 @@ import {
   type InferenceClusterStatus,
 } from '../api/inference-cluster.ts';
 import { apiVersion, systemNamespace } from '../api/labels.ts';
-import { type Call, type Composed, ttl } from '../composition/contract.ts';
+import { type Call, type Composed, type Lookups, ttl } from '../composition/contract.ts';
 import { identityOf, named, readSpec, readStored, type Report } from '../composition/handler.ts';
 import { holdAll } from '../composition/hold.ts';
 import { providerApiVersion, remoteObject } from '../composition/remote-object.ts';
@@ -45,6 +45,7 @@ function providerConfig(name: string, { secretRef, identitySecretRef: identity }
   };
 }
 
+/** An observe-only Object for the cluster's Gateway. Its sync status also tells us whether the cluster is reachable. */
 function gatewayObserver(providerConfigName: string, { routing }: InferenceClusterSpec): KubeObject {
   const gateway = { apiVersion: gatewayApiVersion, kind: 'Gateway', metadata: { ...routing.gateway } };
   const object = remoteObject(gateway, {
@@ -55,6 +56,7 @@ function gatewayObserver(providerConfigName: string, { routing }: InferenceClust
   return { ...object, metadata: { namespace: systemNamespace } };
 }
 
+/** Makes Crossplane refuse to delete the InferenceCluster while replicas are on it. */
 function deletionGuard(name: string): KubeObject {
   return {
     apiVersion: 'protection.crossplane.io/v1beta1',
@@ -68,15 +70,25 @@ function deletionGuard(name: string): KubeObject {
   };
 }
 
+/** The InferenceClasses that the cluster's pools name. One that is missing or not fetched yet is undefined. */
+function lookUpClasses(
+  lookups: Lookups,
+  { nodePools = [] }: InferenceClusterSpec,
+): Map<string, KubeObject | undefined> {
+  return new Map(
+    nodePools.map(({ className }) => [className, lookups.find(named(inferenceClass, className))?.[0]]),
+  );
+}
+
 /** A pool whose class is gone keeps its last devices, so that its replicas still match. */
 function resolvePools(
-  call: Call,
   spec: InferenceClusterSpec,
+  classes: ReadonlyMap<string, KubeObject | undefined>,
   stored: InferenceClusterStatus,
 ): { pools: GpuPool[]; missingClasses: string[] } {
   const missing = new Set<string>();
   const pools = (spec.nodePools ?? []).flatMap(({ name, className, nodeCount, maxNodeCount }) => {
-    const found = call.lookups.find(named(inferenceClass, className))?.[0];
+    const found = classes.get(className);
     const classDevices = found && readSpec(inferenceClass, found).spec?.devices;
     if (!classDevices) missing.add(className);
     const devices = classDevices ?? stored.gpuPools?.find((pool) => pool.name === name)?.devices;
@@ -155,7 +167,7 @@ export function composeCluster(call: Call): Report {
   }
 
   const { name } = identityOf(call.composite);
-  const { pools, missingClasses } = resolvePools(call, spec, stored);
+  const { pools, missingClasses } = resolvePools(spec, lookUpClasses(call.lookups, spec), stored);
   const replicas = call.lookups.find(replicasOn(name));
   const configName =
     call.observed.get(keys.providerConfig)?.metadata.name ??
@@ -167,7 +179,8 @@ export function composeCluster(call: Call): Report {
   const ready = conditions.every(({ status }) => status === 'True');
 
   const resources = new Map<string, Composed>([
-    // Modelplane's ServingStack would take the Gateway and the GPU driver with it.
+    // Keep whatever Modelplane composed before this function took over. Deleting its ServingStack would uninstall
+    // the cluster's Gateway and GPU driver.
     ...[...holdAll(call)].filter(([key]) => !Object.values(keys).includes(key)),
     [
       keys.providerConfig,
@@ -183,7 +196,8 @@ export function composeCluster(call: Call): Report {
   const status: InferenceClusterStatus = {
     providerConfigRef: { name: configName },
     namespace: systemNamespace,
-    // Routes follow this, so a mistyped spec.routing.gateway detaches none of them.
+    // Replicas attach their routes to the Gateway named here. It changes only once the new Gateway works, so a
+    // typo in spec.routing.gateway detaches no route.
     gateway:
       backend.status === 'True'
         ? { ...spec.routing.gateway, address: addressOf(gateway.remote) }

@@ -1,13 +1,17 @@
+/**
+ * Judges kinds that have no rule, by the conditions that Crossplane resources and pipeline runs conventionally
+ * have.
+ */
 import { conditionOf, lags, quote } from '../kube/condition.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { outdated, statusLags } from './generation.ts';
 import { terminating, type Verdict } from './verdict.ts';
 
 /** Errors that pass by themselves: a reference to a resource that is still being created, or a lost race. */
-const passingError =
+const transientError =
   /cannot resolve references|referenced field was empty|may not yet be ready|object has been modified/;
 
-/** A nested composite that this function judges says for itself whether it serves. */
+/** A nested composite that uses the status step has a `Serving` condition. Anything else serves when it is Ready. */
 function servingOf(object: KubeObject): Pick<Verdict, 'role' | 'serving' | 'copies'> {
   const [ready, serving] = [conditionOf(object, 'Ready'), conditionOf(object, 'Serving')];
   if (!ready && conditionOf(object, 'Succeeded')) return { role: 'run', serving: false };
@@ -17,7 +21,10 @@ function servingOf(object: KubeObject): Pick<Verdict, 'role' | 'serving' | 'copi
   return { role: 'server', serving: (serving ?? ready)?.status === 'True' };
 }
 
-/** For a kind with no rule: its `Ready` or `Succeeded` condition, if it has one, as managed resources and runs do. */
+/**
+ * Goes by the `Ready` condition of a managed resource, or the `Succeeded` of a run. Undefined if there is no
+ * evidence.
+ */
 export function judgeByConvention(object: KubeObject): Verdict | undefined {
   const ready = conditionOf(object, 'Ready');
   const outcome = ready ?? conditionOf(object, 'Succeeded');
@@ -29,14 +36,14 @@ export function judgeByConvention(object: KubeObject): Verdict | undefined {
   if (synced?.status === 'False' && !lags(object, synced.observedGeneration)) {
     const message = quote(synced);
     if (synced.reason === 'ReconcilePaused') return { ...facts, phase: 'unknown', paused: true, message };
-    if (passingError.test(synced.message))
+    if (transientError.test(synced.message))
       return { ...facts, phase: isTrue ? 'rollingOut' : 'starting', message };
     return { ...facts, phase: 'failed', reason: 'ApplyFailed', message };
   }
   if (!outcome) return undefined;
   if (isTerminating(object)) return { ...facts, ...terminating };
 
-  // A provider stamps Ready only when that changes, so where Synced has a generation it speaks for both.
+  // A provider updates Ready's generation only when Ready changes, so Synced's generation is used if there is one.
   const generation = synced?.observedGeneration ?? outcome.observedGeneration;
   if (lags(object, generation) || statusLags(object)) return { ...facts, ...outdated };
   const stalled = conditionOf(object, 'Stalled');
@@ -44,7 +51,8 @@ export function judgeByConvention(object: KubeObject): Verdict | undefined {
   if (isTrue) return { ...facts, phase: 'ready', message: '' };
   if (outcome.status === 'Unknown') return { ...facts, phase: 'unknown', message: quote(outcome) };
   if (!ready) return { ...facts, phase: 'failed', message: quote(outcome) };
-  // Crossplane gives a composite's Ready no reason of ours.
+  // A function can't set the reason of a composite's Ready, so a nested composite explains itself in
+  // ResourcesReady.
   const cause = conditionOf(object, 'ResourcesReady');
   return { ...facts, phase: 'starting', message: quote(cause && cause.status !== 'True' ? cause : ready) };
 }

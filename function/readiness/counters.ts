@@ -1,3 +1,4 @@
+/** Reads the replica counts in a workload's status. A function named `…Query` is the same test in CEL. */
 import { conditionOf } from '../kube/condition.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { numberAt } from '../util/fields.ts';
@@ -13,7 +14,10 @@ export function counterQuery(field: string): string {
   return valueOr(`object.status.${field}`, '0');
 }
 
-/** An API server always fills in `spec.replicas`. A hand-typed object wants the copies that it has, or one. */
+/**
+ * An API server always fills in `spec.replicas`. A hand-written object without it is taken to want the copies that
+ * it has, and at least one.
+ */
 export function wantedCopies(object: KubeObject): number {
   return numberAt(object.spec, 'replicas') ?? Math.max(counter(object, 'replicas'), 1);
 }
@@ -28,19 +32,20 @@ export function copiesOf(object: KubeObject, ready: number): Copies {
   return { wanted: wantedCopies(object), ready, updated: counter(object, 'updatedReplicas') };
 }
 
-/** A ready pod answers before it counts as available. A hand-typed object may give either count. */
+/** A pod answers once it is ready, before it counts as available. A hand-written object may give either count. */
 export function readyOrAvailable(object: KubeObject): number {
   return Math.max(counter(object, 'readyReplicas'), counter(object, 'availableReplicas'));
 }
 
-/** Whether each of these counters is at the wanted count, with no copy to spare. */
+/** Whether each of these counters equals the wanted count, and no surplus copy is left. */
 export function countsAreFull(object: KubeObject, fields: readonly string[]): boolean {
   const wanted = wantedCopies(object);
   return counter(object, 'replicas') <= wanted && fields.every((field) => counter(object, field) === wanted);
 }
 
 export function countsAreFullQuery([first, ...others]: readonly [string, ...string[]]): string {
-  // CEL has no variables, so the others compare with the first counter, which is shorter to repeat.
+  // Plain CEL has no variables. The other counters are compared with the first, which is shorter to repeat than
+  // `wantedQuery`.
   const full = counterQuery(first);
   return allOf(
     `${full} == ${wantedQuery}`,
@@ -49,7 +54,10 @@ export function countsAreFullQuery([first, ...others]: readonly [string, ...stri
   );
 }
 
-/** Progress, for a deadline. Full counts are left out: right after an edit they still describe the old spec. */
+/**
+ * A measure of progress for a deadline. Full counts give 0, because right after an edit they still describe the
+ * old spec, and no later count could then beat them.
+ */
 export function copiesDone(copies: Copies | undefined): number {
   const done = (copies?.updated ?? 0) + (copies?.ready ?? 0);
   return done < 2 * (copies?.wanted ?? 0) ? done : 0;
@@ -67,7 +75,7 @@ export function describeRollout(copies: Copies, total: number): string {
   return [...counts, ...(old > 0 ? [`${old} old left`] : [])].join(', ');
 }
 
-/** What a Deployment's or a ReplicaSet's status adds to its counts. */
+/** Remarks on why a Deployment or a ReplicaSet is short of copies, beyond what the counts say. */
 export function describeShortfall(object: KubeObject, copies: Copies): string[] {
   const warming = copies.ready - counter(object, 'availableReplicas');
   const failure = conditionOf(object, 'ReplicaFailure');

@@ -1,3 +1,4 @@
+/** Compiles the rules that users write in CEL, which take precedence over a kind's built-in rule. */
 import type { RuleInput } from '../api/readiness-input.ts';
 import { type CallBudget, overBudget } from '../cel/call-budget.ts';
 import type { Failure } from '../cel/engine/program.ts';
@@ -16,7 +17,7 @@ import { outdated, statusLags } from './generation.ts';
 import { ruleFor, type Rules } from './rules.ts';
 import { type Rule, terminating, type Verdict } from './verdict.ts';
 
-/** The query of a rule that only we can evaluate. */
+/** Stands for the query of a rule that provider-kubernetes can't evaluate, since it has only plain CEL. */
 export const noQuery = '';
 
 interface Compiled {
@@ -73,9 +74,12 @@ function judgeBy(rule: Compiled, builtIn: Rule | undefined, object: KubeObject):
   };
   const [ready, serving, failed] = [test('ready'), test('serving'), test('failed')];
   if ([ready, serving, failed].includes(overBudget)) return unjudged;
-  const usual = builtIn?.judge(object) ?? judgeByConvention(object);
-  const servesAsUsual = usual?.serving === true || (!builtIn && ready === true);
-  const facts = { serving: serving === undefined ? servesAsUsual : serving === true, copies: usual?.copies };
+  const byDefault = builtIn?.judge(object) ?? judgeByConvention(object);
+  const servesByDefault = byDefault?.serving === true || (!builtIn && ready === true);
+  const facts = {
+    serving: serving === undefined ? servesByDefault : serving === true,
+    copies: byDefault?.copies,
+  };
   const described = rule.message?.(object);
   const own = described && 'value' in described && typeof described.value === 'string' ? described.value : '';
   const as = (phase: Verdict['phase'], message: string): Verdict => ({
@@ -87,24 +91,29 @@ function judgeBy(rule: Compiled, builtIn: Rule | undefined, object: KubeObject):
   if (isTerminating(object)) return { ...facts, ...terminating };
   if (statusLags(object)) return { ...facts, ...outdated };
   if (failed === true) return as('failed', `${rule.name} says that it has failed`);
-  const failsAsUsual = failed === undefined && (usual?.phase === 'failed' || usual?.phase === 'stalled');
+  const failsByDefault =
+    failed === undefined && (byDefault?.phase === 'failed' || byDefault?.phase === 'stalled');
   // After a refused update, `ready` describes what was there before.
-  if (failsAsUsual && (ready !== true || usual.reason === 'ApplyFailed')) return { ...usual, ...facts };
+  if (failsByDefault && (ready !== true || byDefault.reason === 'ApplyFailed'))
+    return { ...byDefault, ...facts };
   if (ready === true) return { ...facts, phase: 'ready', message: '' };
   if (typeof ready === 'object') return as('unknown', `${rule.name} cannot tell yet: ${ready.error}`);
-  if (ready === false || !usual) {
-    const phase = !usual && ready === undefined ? 'unknown' : facts.serving ? 'rollingOut' : 'starting';
+  if (ready === false || !byDefault) {
+    const phase = !byDefault && ready === undefined ? 'unknown' : facts.serving ? 'rollingOut' : 'starting';
     return as(phase, `${rule.name} does not say that it is ready`);
   }
-  return { ...usual, ...facts, message: usual.phase === 'ready' ? '' : own || usual.message };
+  return { ...byDefault, ...facts, message: byDefault.phase === 'ready' ? '' : own || byDefault.message };
 }
 
-/** A number that lags, and not a string, as Argo's is. */
+/** Whether `status.observedGeneration` is behind. It checks the type first, because Argo Rollouts writes a string. */
 const lagsQuery =
   'has(object.status) && has(object.status.observedGeneration) && has(object.metadata.generation) && ' +
   'type(object.status.observedGeneration) == int && object.status.observedGeneration < object.metadata.generation';
 
-/** The provider takes a `dyn` result for false, hence the comparisons. A line break ends any comment. */
+/**
+ * The rule as a query for provider-kubernetes. The provider treats a `dyn` result as false, so the user's
+ * expression is compared with `true`. The line break after the expression ends any comment in it.
+ */
 function queryOf(
   { ready, failed }: RuleInput,
   builtIn: Rule | undefined,
@@ -120,11 +129,11 @@ function toRule(input: RuleInput, compiled: Compiled | Failure, budget: CallBudg
   const builtIn = ruleFor({ apiVersion: group ? `${group}/v1` : 'v1', kind });
   if ('error' in compiled)
     return { group, kind, role: 'support', query: noQuery, judge: () => invalid(compiled.error) };
-  const usualRole = builtIn && builtIn.role !== 'config' ? builtIn.role : 'support';
+  const defaultRole = builtIn && builtIn.role !== 'config' ? builtIn.role : 'support';
   return {
     group,
     kind,
-    role: compiled.serving ? 'server' : usualRole,
+    role: compiled.serving ? 'server' : defaultRole,
     query: queryOf(input, builtIn, budget),
     judge(object) {
       try {

@@ -1,4 +1,7 @@
-/** Gateway API kinds report through conditions, each with its own generation, on several holders. */
+/**
+ * Helpers for Gateway API kinds. They report through conditions that each have their own generation, and that may
+ * be on the status itself, on a listener or on a parent. A `holder` is whichever of those has the `conditions`.
+ */
 import { findCondition, lags, type ObservedCondition } from '../kube/condition.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { sortBy } from '../util/collections.ts';
@@ -24,7 +27,7 @@ export function toVerdict(serving: boolean, obstacle: Obstacle | undefined): Ver
   return { serving, ...(obstacle ?? { phase: 'ready', message: '' }) };
 }
 
-/** A refusal of one part leaves the rest working. */
+/** Softens `failed` to `degraded`, for a refused listener or backend that leaves the others working. */
 export function asPartial(obstacle: Obstacle | undefined): Obstacle | undefined {
   return obstacle?.phase === 'failed' ? { phase: 'degraded', message: obstacle.message } : obstacle;
 }

@@ -1,3 +1,4 @@
+/** Tells whether an object's status describes its current spec, by comparing generations. */
 import { lags } from '../kube/condition.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { numberAt } from '../util/fields.ts';
@@ -17,10 +18,13 @@ export const isCurrentQuery = whenever(
   `${valueOr('object.status.observedGeneration', '-1')} >= ${generation}`,
 );
 
-type Standing = Pick<Verdict, 'phase' | 'message'>;
+type PhaseAndMessage = Pick<Verdict, 'phase' | 'message'>;
 
-export const unreported: Standing = { phase: 'starting', message: 'its controller has not reported yet' };
-export const outdated: Standing = {
+export const unreported: PhaseAndMessage = {
+  phase: 'starting',
+  message: 'its controller has not reported yet',
+};
+export const outdated: PhaseAndMessage = {
   phase: 'rollingOut',
   message: 'its controller has not seen the latest change',
 };
@@ -31,7 +35,7 @@ export function statusLags(object: KubeObject): boolean {
 }
 
 /** Why status can't speak for the current spec, for a kind whose controller writes `observedGeneration`. */
-export function whyNotCurrent(object: KubeObject): Standing | undefined {
+export function whyNotCurrent(object: KubeObject): PhaseAndMessage | undefined {
   const observed = numberAt(object.status, 'observedGeneration');
   if (object.status === undefined) return unreported;
   if (observed === undefined && object.metadata.generation !== undefined) return unreported;

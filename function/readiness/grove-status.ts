@@ -1,3 +1,4 @@
+/** What the rules for Grove's kinds have in common. */
 import type { KubeObject } from '../kube/object.ts';
 import { at } from '../util/fields.ts';
 import {
@@ -12,7 +13,7 @@ import { isCurrentQuery, whyNotCurrent } from './generation.ts';
 import { has, statusQuery, whenever } from './query.ts';
 import type { Rule, Verdict } from './verdict.ts';
 
-/** The first through v0.1.0-alpha.6, the second from alpha.9, and both in between. */
+/** Grove writes the first field up to v0.1.0-alpha.6, the second from alpha.9, and both in the versions between. */
 export const progressFields = ['rollingUpdateProgress', 'updateProgress'];
 const fullCounters = ['updatedReplicas', 'availableReplicas'] as const;
 
@@ -36,7 +37,7 @@ function judge(object: KubeObject): Verdict {
     phase: 'rollingOut',
     message: describeRollout(copies, copies.ready),
   };
-  // Before the generation, which lags on a set for the whole of an update.
+  // This is checked before the generation, because a set's `observedGeneration` lags for the whole of an update.
   if (isUpdating(object)) return rollingOut;
   const notCurrent = whyNotCurrent(object);
   if (notCurrent) return { ...facts, ...notCurrent };

@@ -1,3 +1,4 @@
+/** Recognizes rollouts that are waiting on purpose, to which no deadline applies. */
 import type { KubeObject } from '../kube/object.ts';
 import { stringAt } from '../util/fields.ts';
 import type { Verdict } from './verdict.ts';

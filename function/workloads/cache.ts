@@ -1,3 +1,4 @@
+/** The manifests with which a ModelCache downloads model weights on a workload cluster. */
 import { label } from '../api/labels.ts';
 import type { HuggingFaceSource } from '../api/model-cache.ts';
 import { childName, fitName, hashedName, labelValue, shortSubdomain, subdomain } from '../kube/names.ts';
@@ -11,8 +12,9 @@ const mountPath = '/mnt/artifact';
 const downloadImage = 'python:3.11-slim';
 
 /**
- * A constant: the repo and revision reach it only as variables. It resolves the commit itself, because given a
- * branch that it can't read, `snapshot_download` reports success for any folder that is not empty.
+ * The repo and revision reach this script only as environment variables, so they can't inject code. The script
+ * resolves the commit itself, because `snapshot_download`, given a branch that it can't read, reports success for
+ * any folder that is not empty.
  */
 const downloadScript = `set -e
 pip install --quiet --no-cache-dir --root-user-action=ignore huggingface_hub==1.33.0
@@ -28,11 +30,14 @@ function labelsOf(cache: Identity): Labels {
   return { [label.modelCache]: fitName(cache.name, labelValue) };
 }
 
-export function weightsFingerprint({ repo, revision }: Pick<HuggingFaceSource, 'repo' | 'revision'>): string {
+export function modelWeightsFingerprint({
+  repo,
+  revision,
+}: Pick<HuggingFaceSource, 'repo' | 'revision'>): string {
   return digest({ repo, revision });
 }
 
-export function weightsClaim(
+export function modelWeightsClaim(
   cache: Identity,
   claim: Identity,
   storageClassName: string,
@@ -59,7 +64,10 @@ export function tokenSecret(cache: Identity, namespace: string, base64Token: str
   };
 }
 
-/** Named by all that goes into it, so that an earlier run's outcome never stands for new inputs. */
+/**
+ * The Job's name holds a hash of its inputs, so that a previous Job's outcome is never taken for that of new
+ * inputs.
+ */
 export function downloadJob(
   cache: Identity,
   claim: Identity,

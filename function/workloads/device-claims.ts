@@ -1,3 +1,4 @@
+/** The ResourceClaimTemplates through which an engine's pods get their devices from Dynamic Resource Allocation. */
 import type { DeviceRequest, Engine, Member } from '../api/model-replica.ts';
 import { dnsLabel, fitName } from '../kube/names.ts';
 import type { Fields } from '../util/fields.ts';

@@ -1,3 +1,4 @@
+/** Finds the names, ports and mounts in a user's pod template that clash with those that we add. */
 import { allContainers, isEngine, type PodSpec } from '../api/pod-template.ts';
 import type { Container } from '../api/pod/container.ts';
 import { decodeSidecarName, type PodContext, portBehindSidecar } from './engine-container.ts';

@@ -1,3 +1,7 @@
+/**
+ * Adds to the user's engine container what it needs in order to serve: its port, probe, variables, mounts and
+ * devices.
+ */
 import type { Engine, Member } from '../api/model-replica.ts';
 import { isEngine } from '../api/pod-template.ts';
 import type { Container } from '../api/pod/container.ts';
@@ -42,7 +46,10 @@ function listensOn(port: number, { ports = [], readinessProbe }: Partial<Contain
   };
 }
 
-/** The user's value wins, and ours is left out: server-side apply refuses a name that appears twice. */
+/**
+ * If the user sets one of our variables, ours is left out, because server-side apply refuses a name that appears
+ * twice.
+ */
 function environment({ env = [] }: Container, { engine, member, gangEnv = [] }: PodContext): EnvVar[] {
   const isUnset = ({ name }: EnvVar): boolean => !env.some((variable) => variable.name === name);
   const sideChannel = engine.phase && serves(member) ? sideChannelEnv : [];

@@ -1,3 +1,4 @@
+/** Reads from an engine's command line the few settings that routing depends on. */
 import type { Engine, Member } from '../api/model-replica.ts';
 import { isEngine } from '../api/pod-template.ts';
 import type { Container } from '../api/pod/container.ts';

@@ -17,7 +17,7 @@ export interface Pod {
 const gpuToleration = { key: 'nvidia.com/gpu', operator: 'Exists', effect: 'NoSchedule' };
 const controllerLabelPrefixes = ['leaderworkerset.sigs.k8s.io/', 'grove.io/'];
 
-/** Whether a label could get a pod taken for a picker's, of any replica, or for a part of another gang. */
+/** Whether a label would make a pod look like some replica's endpoint picker, or like a member of another gang. */
 function isReserved([key, value]: [string, string]): boolean {
   if (key === 'app') return value.endsWith(pickerSuffix);
   return controllerLabelPrefixes.some((prefix) => key.startsWith(prefix));
@@ -28,14 +28,14 @@ export function withoutReserved(labels: Labels): Labels {
 }
 
 function podLabels({ replica, engine, member }: PodContext, workloadLabels: Labels): Labels {
-  const pairLabels = engine.phase && {
+  const prefillDecodeLabels = engine.phase && {
     app: fitName(replica.name, labelValue),
     'llm-d.ai/inference-serving': 'true',
     'llm-d.ai/role': engine.phase.toLowerCase(),
   };
   return withoutReserved({
     ...member.template.metadata?.labels,
-    ...(serves(member) && { ...pairLabels, ...servingLabels(replica.name) }),
+    ...(serves(member) && { ...prefillDecodeLabels, ...servingLabels(replica.name) }),
     ...workloadLabels,
   });
 }

@@ -1,3 +1,4 @@
+/** Runs an engine's gangs of one leader and its workers as a Grove PodCliqueSet. */
 import { podsPerCopy } from '../api/engine.ts';
 import { label } from '../api/labels.ts';
 import type { Member } from '../api/model-replica.ts';
@@ -26,8 +27,8 @@ function clique({ replica, engine }: Workload, member: Member, labels: Labels = 
 }
 
 /**
- * Below this many copies Grove recreates the whole set, healthy copies included, so it is 1. The field is
- * immutable, so a set that was created with another value keeps it.
+ * Grove recreates the whole set, healthy copies included, when fewer than this many copies are available, so we
+ * ask for 1. The field is immutable, so a set that was created with another value keeps it.
  */
 function minAvailableCopies(existing: KubeObject | undefined): number {
   const [group] = listAt(existing?.spec, 'template', 'podCliqueScalingGroups');
@@ -63,7 +64,10 @@ export function podCliqueSet(workload: Workload, gang: Gang, existing: KubeObjec
   };
 }
 
-/** Grove creates the group, and reads the set's count only then. Scaling means setting the group's own. */
+/**
+ * Grove creates the scaling group, and copies its replica count from the set only at that moment. To scale the
+ * engine later, we have to update the group itself.
+ */
 export function scalingGroup({ engine, identity }: Workload): KubeObject {
   return {
     apiVersion,

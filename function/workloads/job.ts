@@ -7,7 +7,8 @@ export function job(
   backoffLimit: number,
   podMetadata?: ObjectMeta,
 ): KubeObject {
-  // provider-kubernetes 1.2 deletes with no propagation policy, which for a Job leaves its pods behind.
+  // provider-kubernetes 1.2 deletes with no propagation policy, which orphans a Job's pods. This finalizer deletes
+  // them.
   const cascading = { ...metadata, finalizers: ['foregroundDeletion'] };
   return {
     apiVersion: 'batch/v1',

@@ -1,3 +1,4 @@
+/** The names, labels and paths of what runs on a workload cluster. */
 import type { Role } from '../api/engine.ts';
 import { label } from '../api/labels.ts';
 import {
@@ -16,7 +17,8 @@ import { fieldsAt, stringAt } from '../util/fields.ts';
 
 const workloadNameRules = {
   Deployment: shortSubdomain,
-  // Workers are labelled <set>-<copy>-<revision>: 63 characters, less a two-digit copy and a ten-digit hash.
+  // Workers are labelled <set>-<copy>-<revision>. A label's 63 characters, less a two-digit copy, a ten-digit hash
+  // and two hyphens, leave 49.
   LeaderWorkerSet: { ...serviceName, maxLength: 49 },
   // Grove allows 45 characters for the names of set, group and clique together.
   PodCliqueSet: { ...serviceName, maxLength: 24 },
@@ -33,10 +35,10 @@ export function claimTemplateName(replica: string, engine: string, role: Role): 
   return fitName(childName([replica, engine, role.toLowerCase(), 'devices']), subdomain);
 }
 
-/** The PersistentVolumeClaim for a ModelCache's first weights on a workload cluster, or for later ones. */
-export function cacheClaimName(namespace: string, cache: string, weights?: string): string {
+/** The name of a ModelCache's claim on a workload cluster. Its first claim has no suffix, and later ones have one. */
+export function cacheClaimName(namespace: string, cache: string, suffix?: string): string {
   return fitName(
-    childName(['modelcache', namespace, cache, ...(weights === undefined ? [] : [weights])]),
+    childName(['modelcache', namespace, cache, ...(suffix === undefined ? [] : [suffix])]),
     subdomain,
   );
 }
@@ -57,7 +59,7 @@ export function servingLabels(replica: string): Record<string, string> {
 
 export const pickerSuffix = '-epp';
 
-/** The suffix survives shortening, so that a picker's pods can be told by their label. */
+/** Shortening keeps the suffix, because `isReserved` in engine-pod.ts recognizes a picker's label by it. */
 export function pickerName(replica: string, rule: NameRule): string {
   const name = `${replica}${pickerSuffix}`;
   if (isValid(name, rule)) return name;

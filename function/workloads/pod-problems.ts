@@ -1,3 +1,4 @@
+/** Finds mistakes in a user's pod spec that its schema can't express. */
 import { allContainers, type PodSpec } from '../api/pod-template.ts';
 import { type Container, probeFields } from '../api/pod/container.ts';
 import { parseQuantity } from '../cel/quantity.ts';

@@ -1,3 +1,4 @@
+/** Checks a replica's engines before any manifest is built from them. */
 import type { Engine } from '../api/model-replica.ts';
 import { engineCollisions } from './engine-collisions.ts';
 import type { PodContext } from './engine-container.ts';

@@ -10,7 +10,7 @@ export interface Replica {
   namespace: string;
   spec: ModelReplicaSpec;
   cluster: Pick<InferenceClusterSpec, 'stack' | 'routing'>;
-  /** The remote manifests that are already composed, by resource key. They may be short. */
+  /** The remote manifests that are already composed, by resource key. Hand-written ones may lack any field. */
   existing: ReadonlyMap<string, KubeObject>;
 }
 
@@ -21,7 +21,10 @@ export interface Identity {
   namespace: string;
 }
 
-/** Where the workloads already are, if anywhere: pools, Services and claims only work within a namespace. */
+/**
+ * The replica's namespace on its cluster. A replica stays in the namespace where its workloads already are,
+ * because InferencePools, Services and claims only work within one namespace.
+ */
 export function remoteNamespace({ existing, namespace }: Pick<Replica, 'existing' | 'namespace'>): string {
   const workloadsFirst = sortBy(existing, ([key]) => [engineOfWorkloadKey(key) === undefined, key]);
   return workloadsFirst.map(([, { metadata }]) => metadata.namespace).find(Boolean) ?? namespace;
@@ -33,7 +36,10 @@ export function existingManifest(replica: Replica, key: string, kind: string): K
   return manifest && (!manifest.kind || manifest.kind === kind) ? manifest : undefined;
 }
 
-/** What exists keeps its name, since the provider would abandon the object under the old one. */
+/**
+ * An object that exists keeps its name. Given a new one, the provider would create a second and never delete the
+ * first.
+ */
 export function keptName(replica: Replica, key: string, kind: string, newName: string): string {
   return existingManifest(replica, key, kind)?.metadata.name ?? newName;
 }

@@ -10,9 +10,9 @@ const urlVariable = 'MODELPLANE_ENDPOINT_URL';
 
 export type VerificationTemplate = NonNullable<Strategy['verification']>['template'];
 
-/** One attempt: a check that passes only sometimes has not passed. */
+/** The Job that runs a user's check against `url`. It is never retried, so that a flaky check counts as failed. */
 export function verificationJob(identity: Identity, template: VerificationTemplate, url: string): KubeObject {
-  // First, so that the user's own variables can refer to it.
+  // Our variable goes first, so that the user's own variables can refer to it.
   const withUrl = <T extends Container>(container: T): T => ({
     ...container,
     env: [

@@ -1,6 +1,6 @@
 import { remoteObject } from '../../function/composition/remote-object.ts';
 import { judge, queryFor } from '../../function/readiness/rules.ts';
-import { weightsClaim } from '../../function/workloads/cache.ts';
+import { modelWeightsClaim } from '../../function/workloads/cache.ts';
 import { job } from '../../function/workloads/job.ts';
 import { cluster } from '../support/manifests.js';
 import { change, refOf, settled } from '../support/world.js';
@@ -12,7 +12,7 @@ function wrapped(name, manifest) {
   return { ...object, metadata: { name, namespace: 'default' } };
 }
 
-const claim = wrapped('claim', weightsClaim(identity, identity, 'nfs', '1Gi'));
+const claim = wrapped('claim', modelWeightsClaim(identity, identity, 'nfs', '1Gi'));
 const run = (image = 'task') =>
   wrapped(
     'run',

@@ -7,7 +7,8 @@ import { volumeMount } from './volume.ts';
 
 const resourceNames = ['cpu', 'memory', 'ephemeral-storage'];
 
-// A map, so that a device asked for here, where placement would not count it, is refused and not pruned.
+// This is a map, and not an object of known keys, so that a request for a device is refused instead of silently
+// pruned. Placement would not count a device that is asked for here.
 const amounts = withRules(boundedMap(quantity, 8), {
   cel: `self.all(k, k in [${resourceNames.map((name) => `'${name}'`).join(', ')}])`,
   message: "may only name cpu, memory and ephemeral-storage: ask for devices in the member's nodeSelector",

@@ -25,10 +25,13 @@ export const quantity = intOrString(
 
 export const portNumber = integer(1, 65535);
 
-/** An IANA service name, but for its length: it has a letter, and hyphens only between other characters. */
+/**
+ * An IANA service name, whose length is checked elsewhere: it has a letter, and hyphens only between other
+ * characters.
+ */
 export const portNamePattern = /^([0-9]+-)*[0-9]*[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 
-/** A field that is declared only to be refused. Left undeclared, it would be pruned without a word. */
+/** Declares a field only in order to refuse it. The API server would silently prune an undeclared one. */
 export function refused(type: 'boolean' | 'integer' | 'object' | 'string', why: string): z.ZodOptional {
   const field = z
     .unknown()

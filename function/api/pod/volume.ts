@@ -68,7 +68,7 @@ export const volume = withRules(
     persistentVolumeClaim: claim.optional().describe('A claim that already exists.'),
     hostPath: refused('object', reachesHost),
   }),
-  // hostPath counts, so that its own refusal is the only one.
+  // hostPath counts as a source here, so that a volume that uses it gets only the error that refuses hostPath.
   exactlyOneOf(
     ['configMap', 'secret', 'emptyDir', 'persistentVolumeClaim', 'hostPath'],
     'must have exactly one of configMap, secret, emptyDir and persistentVolumeClaim',

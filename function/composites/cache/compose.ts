@@ -9,12 +9,12 @@ import type { Condition } from '../../kube/condition.ts';
 import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
 import { groupBy, sortBy } from '../../util/collections.ts';
 import { stringAt, withoutUndefined } from '../../util/fields.ts';
-import { weightsFingerprint } from '../../workloads/cache.ts';
-import { isInUse, mountedClaims } from './retention.ts';
-import { stage, type Staging, type TokenReader } from './stage.ts';
+import { modelWeightsFingerprint } from '../../workloads/cache.ts';
+import { isInUse, lookUpCacheReplicas, lookUpCacheUsers, mountedClaims } from './retention.ts';
+import { stage, type Staging, type TokenLookup } from './stage.ts';
 import { clusterOf, isOfWrongClass, newVolume, observedVolumes, type Volume } from './volumes.ts';
 
-function tokenReader({ lookups, composite }: Call, { authSecret }: HuggingFaceSource): TokenReader {
+function createTokenLookup({ lookups, composite }: Call, { authSecret }: HuggingFaceSource): TokenLookup {
   return () => {
     if (!authSecret) return {};
     const { namespace } = identityOf(composite);
@@ -60,19 +60,23 @@ function waitingFor(call: Call, what: string): Report {
   });
 }
 
-/** The volume for the current weights, which may be yet to be made. Undefined while a lookup is unanswered. */
-function currentVolume(
+/**
+ * The volume for the current model weights. If there is none yet, naming a new one takes a lookup of the claims
+ * that replicas mount, and the result is undefined until Crossplane has answered.
+ */
+function lookUpCurrentVolume(
   call: Call,
   cluster: Cluster,
-  weights: string,
-  here: readonly Volume[],
+  modelWeights: string,
+  onCluster: readonly Volume[],
 ): Volume | undefined {
-  const found = here.find(
-    (volume) => volume.weights === weights && !isOfWrongClass(volume, cluster.storageClassName),
+  const found = onCluster.find(
+    (volume) => volume.weights === modelWeights && !isOfWrongClass(volume, cluster.storageClassName),
   );
   if (found) return found;
-  const mounted = mountedClaims(call, cluster.name);
-  return mounted && newVolume(call, cluster.name, weights, here, mounted);
+  const cache = identityOf(call.composite);
+  const replicas = lookUpCacheReplicas(call, cluster.name);
+  return replicas && newVolume(cache, cluster.name, modelWeights, onCluster, mountedClaims(cache, replicas));
 }
 
 function clusterStatus(
@@ -112,22 +116,23 @@ export function composeCache(call: Call): Report {
     return holding(call, 'False', { reason: 'NoClusters', message: `No InferenceCluster ${why}` });
   }
 
-  const weights = weightsFingerprint(source);
+  const modelWeights = modelWeightsFingerprint(source);
   const stored = new Map(
     readStored(modelCache.status, call.composite.status)?.clusters?.map((entry) => [entry.name, entry]),
   );
-  const existing = groupBy(observedVolumes(call, weights, stored), ({ cluster }) => cluster);
-  const readToken = tokenReader(call, source);
+  const existing = groupBy(observedVolumes(call, modelWeights, stored), ({ cluster }) => cluster);
+  const lookUpToken = createTokenLookup(call, source);
   const volumes = clusters.map((cluster) =>
-    currentVolume(call, cluster, weights, existing.get(cluster.name) ?? []),
+    lookUpCurrentVolume(call, cluster, modelWeights, existing.get(cluster.name) ?? []),
   );
   const stagings = new Map<string, Staging>();
   for (const [position, cluster] of clusters.entries()) {
     const volume = volumes[position];
     if (!volume) return waitingFor(call, 'the replicas');
-    stagings.set(cluster.name, stage(call, cluster, volume, source, readToken));
+    stagings.set(cluster.name, stage(call, cluster, volume, source, lookUpToken));
   }
 
+  // On a selected cluster where nothing can be composed, everything that exists is kept as it is.
   const unchanged = holdAll(call);
   const resources = new Map<string, Composed>(
     [...unchanged].filter(([, { resource }]) => {
@@ -138,12 +143,15 @@ export function composeCache(call: Call): Report {
   const statuses = [...new Set([...stagings.keys(), ...existing.keys()])].sort().flatMap((name) => {
     const staging = stagings.get(name);
     const current = staging?.composed?.volume;
-    // The last good weights stay until the new ones are there, whether or not anything runs on them.
-    const isNeeded = (volume: Volume): boolean =>
-      (staging !== undefined && (!current || (volume.filled && !current.staged))) ||
-      isInUse(call, volume, staging !== undefined);
+    const isSelected = staging !== undefined;
+    // The last good model weights stay until the new ones are staged, whether or not anything runs on them.
+    const isLastGood = (volume: Volume): boolean =>
+      isSelected && (!current || (volume.filled && !current.staged));
     const kept = (existing.get(name) ?? []).filter(
-      (volume) => volume.weights !== current?.weights && isNeeded(volume),
+      (volume) =>
+        volume.weights !== current?.weights &&
+        (isLastGood(volume) ||
+          isInUse(identityOf(call.composite), volume, lookUpCacheUsers(call, name), isSelected)),
     );
     for (const { key } of kept) {
       const composed = unchanged.get(key);
@@ -164,7 +172,7 @@ export function composeCache(call: Call): Report {
   return {
     resources,
     ready: artifact.status === 'True',
-    status: { weights, summary: { ready: `${ready}/${clusters.length}` }, clusters: statuses },
+    status: { weights: modelWeights, summary: { ready: `${ready}/${clusters.length}` }, clusters: statuses },
     conditions: [condition('ClustersMatched', 'True', { reason: 'Matched', message: '' }), artifact],
     ttlSeconds: artifact.status === 'True' ? ttl.settled : ttl.waiting,
   };

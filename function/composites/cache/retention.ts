@@ -1,3 +1,4 @@
+/** Decides when a volume with old model weights can be deleted, from the replicas and deployments that use it. */
 import { annotation } from '../../api/labels.ts';
 import { modelDeployment } from '../../api/model-deployment.ts';
 import { modelReplica } from '../../api/model-replica.ts';
@@ -9,21 +10,30 @@ import { groupBy } from '../../util/collections.ts';
 import { listAt, stringAt } from '../../util/fields.ts';
 import { perObject } from '../../util/memo.ts';
 import { mountedClaimName } from '../../workloads/names.ts';
+import type { Identity } from '../../workloads/replica.ts';
 import type { Volume } from './volumes.ts';
 
-// Every cluster asks about the same two lists, so each is gone through once.
+// These two are memoized because they are asked about the same list once for each cluster.
 const byCluster = perObject((replicas: readonly KubeObject[]) =>
   groupBy(replicas, ({ spec }) => stringAt(spec, 'clusterName')),
 );
 
-/** A deployment lists the weights that it may still start replicas on, or return to. */
-const listedWeights = perObject(
+/** A deployment's status lists the model weights that it may still start replicas on, or roll back to. */
+const modelWeightsListedBy = perObject(
   (deployments: readonly KubeObject[]) =>
     new Set(deployments.flatMap(({ status }) => listAt(status, 'weights'))),
 );
 
-/** The replicas on a cluster that use this cache. Undefined while the lookup is unanswered. */
-function usersOn({ lookups, composite }: Call, cluster: string): KubeObject[] | undefined {
+/** What may depend on a cache's volumes on one cluster. */
+interface CacheUsers {
+  /** The replicas on the cluster that refer to the cache. */
+  replicas: readonly KubeObject[];
+  /** Every deployment in the cache's namespace. */
+  deployments: readonly KubeObject[];
+}
+
+/** The replicas on a cluster that refer to this cache. Undefined until Crossplane has answered. */
+export function lookUpCacheReplicas({ lookups, composite }: Call, cluster: string): KubeObject[] | undefined {
   const { name, namespace } = identityOf(composite);
   const replicas = lookups.find(labelled(modelReplica, {}, namespace));
   if (!replicas) return undefined;
@@ -31,33 +41,43 @@ function usersOn({ lookups, composite }: Call, cluster: string): KubeObject[] | 
   return here.filter(({ spec }) => stringAt(spec, 'modelCacheRef', 'name') === name);
 }
 
-function claimOf({ composite }: Call, replica: KubeObject): string {
-  const { name, namespace } = identityOf(composite);
+/** Undefined until Crossplane has answered both lookups. */
+export function lookUpCacheUsers(call: Call, cluster: string): CacheUsers | undefined {
+  const replicas = lookUpCacheReplicas(call, cluster);
+  const deployments = call.lookups.find(labelled(modelDeployment, {}, identityOf(call.composite).namespace));
+  return replicas && deployments && { replicas, deployments };
+}
+
+function claimOf({ name, namespace }: Identity, replica: KubeObject): string {
   return mountedClaimName(namespace, {
     name,
     claimName: stringAt(replica.spec, 'modelCacheRef', 'claimName'),
   });
 }
 
-/** The claims that deployments have given their replicas on a cluster. Undefined while the lookup is unanswered. */
-export function mountedClaims(call: Call, cluster: string): string[] | undefined {
-  return usersOn(call, cluster)
-    ?.filter(({ metadata }) => stringAt(metadata.annotations, annotation.weights) !== undefined)
-    .map((replica) => claimOf(call, replica));
+/** The names of the claims that deployments have given these replicas to mount. */
+export function mountedClaims(cache: Identity, replicas: readonly KubeObject[]): string[] {
+  return replicas
+    .filter(({ metadata }) => stringAt(metadata.annotations, annotation.weights) !== undefined)
+    .map((replica) => claimOf(cache, replica));
 }
 
 /**
  * Whether a volume that is no longer the cache's current one must stay. `selected` is whether the cache still
- * selects its cluster. Everything stays while a lookup is unanswered.
+ * selects the volume's cluster. While its users are unknown, every volume stays.
  */
-export function isInUse(call: Call, volume: Volume, selected: boolean): boolean {
-  const replicas = usersOn(call, volume.cluster);
-  const deployments = call.lookups.find(labelled(modelDeployment, {}, identityOf(call.composite).namespace));
-  if (!replicas || !deployments) return true;
+export function isInUse(
+  cache: Identity,
+  volume: Volume,
+  users: CacheUsers | undefined,
+  selected: boolean,
+): boolean {
+  if (!users) return true;
+  const { replicas, deployments } = users;
 
-  // Until a replica has finished changing, its old pods may read any finished download.
+  // A replica's spec names only its new claim. Until its rollout ends, its old pods may read any filled volume.
   const mayRead = (replica: KubeObject): boolean =>
-    claimOf(call, replica) === volume.claimName ||
+    claimOf(cache, replica) === volume.claimName ||
     (volume.filled && healthOf(replica).moving === 'RollingOut');
-  return (selected && listedWeights(deployments).has(volume.weights)) || replicas.some(mayRead);
+  return (selected && modelWeightsListedBy(deployments).has(volume.weights)) || replicas.some(mayRead);
 }

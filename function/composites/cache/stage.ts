@@ -1,3 +1,7 @@
+/**
+ * Stages a cache's current model weights on one cluster: composes the claim and the download Job, and reports on
+ * them.
+ */
 import { annotation, label } from '../../api/labels.ts';
 import type { CacheClusterStatus, HuggingFaceSource } from '../../api/model-cache.ts';
 import type { Call, Composed } from '../../composition/contract.ts';
@@ -9,14 +13,14 @@ import { shortHash } from '../../kube/names.ts';
 import type { KubeObject, Labels } from '../../kube/object.ts';
 import { isReady, judgeObject, manifestOf } from '../../readiness/provider-object.ts';
 import { queryFor } from '../../readiness/rules.ts';
-import { type Run, runOf } from '../../readiness/run-result.ts';
+import { runOf, type RunResult } from '../../readiness/run-result.ts';
 import type { Cluster } from '../../scheduling/cluster.ts';
 import { namespaceRefusal } from '../../scheduling/filters.ts';
 import { stringAt } from '../../util/fields.ts';
-import { downloadJob, tokenSecret, weightsClaim } from '../../workloads/cache.ts';
-import { isUsable, stampOf, storageClassOf, type Volume } from './volumes.ts';
+import { downloadJob, modelWeightsClaim, tokenSecret } from '../../workloads/cache.ts';
+import { downloadMarkerFor, isUsable, storageClassOf, type Volume } from './volumes.ts';
 
-/** Where the current weights stand on one cluster. */
+/** How far staging the current model weights has got on one cluster. */
 export interface Staging {
   phase: NonNullable<CacheClusterStatus['phase']>;
   problem?: Finding;
@@ -24,34 +28,41 @@ export interface Staging {
   composed?: { volume: Volume; resources: Map<string, Composed> };
 }
 
-/** The token in base64, or why there is none. Asked for only when a download needs it. */
-export type TokenReader = () => { token?: string; problem?: Finding };
+/**
+ * Asks Crossplane for the Hugging Face token, and gives it in base64 or says why there is none. It is a function
+ * so that the Secret is fetched only while a download needs it.
+ */
+export type TokenLookup = () => { token?: string; problem?: Finding };
 
-interface Place {
-  call: Call;
+interface StagingTarget {
+  call: Pick<Call, 'composite' | 'observed'>;
   cluster: string;
   providerConfigName: string;
   volume: Volume;
 }
 
-function wrap(
-  { cluster, providerConfigName }: Place,
+function toObject(
+  { cluster, providerConfigName }: StagingTarget,
   manifest: KubeObject,
   annotations: Labels = {},
 ): KubeObject {
   const isNamespace = manifest.kind === 'Namespace';
-  const judged = !isNamespace && manifest.kind !== 'Secret';
+  const hasStatus = !isNamespace && manifest.kind !== 'Secret';
   const object = remoteObject(manifest, {
     providerConfigName,
-    query: judged ? queryFor(manifest) : undefined,
+    query: hasStatus ? queryFor(manifest) : undefined,
     policies: isNamespace ? ['Observe', 'Create'] : undefined,
   });
   return { ...object, metadata: { annotations: { [label.cluster]: cluster, ...annotations } } };
 }
 
 /** A claim's class is immutable and its size can only grow, so asking for anything else would be refused for ever. */
-function claimManifest({ call, volume }: Place, storageClassName: string, sizeGiB: number): KubeObject {
-  // A size that the cluster refused is not one that the claim has.
+function claimManifest(
+  { call, volume }: StagingTarget,
+  storageClassName: string,
+  sizeGiB: number,
+): KubeObject {
+  // If the cluster refused the last manifest, the claim's real size is the remote object's and not the manifest's.
   const refused = volume.claim?.failure?.cause === 'rejected';
   const existing = (refused ? volume.claim?.remote : manifestOf(volume.observed))?.spec;
   const size = Math.max(
@@ -59,7 +70,7 @@ function claimManifest({ call, volume }: Place, storageClassName: string, sizeGi
     Number.parseInt(stringAt(existing, 'resources', 'requests', 'storage') ?? '0') || 0,
   );
   const claim = { name: volume.claimName, namespace: volume.namespace };
-  return weightsClaim(
+  return modelWeightsClaim(
     identityOf(call.composite),
     claim,
     storageClassOf(volume) ?? storageClassName,
@@ -67,30 +78,38 @@ function claimManifest({ call, volume }: Place, storageClassName: string, sizeGi
   );
 }
 
-/** Each run has a key of its own, since the provider abandons a Job whose Object is given another name. */
-function jobKey({ call, cluster, volume }: Place, job: KubeObject, retry: string | undefined): string {
+/**
+ * Each download gets a resource key of its own. If an existing Object's manifest were given another name, the
+ * provider would create the new Job and never delete the old one. A cluster's first download takes the plain key.
+ */
+function jobKey(
+  { call, cluster, volume }: StagingTarget,
+  job: KubeObject,
+  retry: string | undefined,
+): string {
   const plain = `hydrate-${cluster}`;
   const hashed = `${plain}-${shortHash(job.metadata.name ?? '')}`;
-  const occupant = call.observed.get(plain);
-  if (occupant) return (manifestOf(occupant) ?? job).metadata.name === job.metadata.name ? plain : hashed;
+  const underPlainKey = call.observed.get(plain);
+  if (underPlainKey)
+    return (manifestOf(underPlainKey) ?? job).metadata.name === job.metadata.name ? plain : hashed;
   return volume.key === `pvc-${cluster}` && retry === undefined && !call.observed.has(hashed)
     ? plain
     : hashed;
 }
 
 function download(
-  place: Place,
+  target: StagingTarget,
   source: HuggingFaceSource,
-  readToken: TokenReader,
-): { resources: Map<string, Composed>; run: Run; problem?: Finding } {
-  const { call, cluster, volume } = place;
+  lookUpToken: TokenLookup,
+): { resources: Map<string, Composed>; run: RunResult; problem?: Finding } {
+  const { call, cluster, volume } = target;
   const cache = identityOf(call.composite);
   const retry = stringAt(call.composite.metadata.annotations, annotation.retry);
   const job = downloadJob(cache, { name: volume.claimName, namespace: volume.namespace }, source, retry);
-  const [key, authKey] = [jobKey(place, job, retry), `auth-${cluster}`];
-  const object = wrap(place, job);
+  const [key, authKey] = [jobKey(target, job, retry), `auth-${cluster}`];
+  const object = toObject(target, job);
   const verdict = judgeObject(object, call.observed.get(key));
-  const { token, problem } = readToken();
+  const { token, problem } = lookUpToken();
 
   const resources = new Map<string, Composed>();
   if (!problem || call.observed.has(key)) resources.set(key, { resource: object, ready: isReady(verdict) });
@@ -98,7 +117,7 @@ function download(
   const auth =
     token === undefined
       ? problem && observedAuth && held(observedAuth)
-      : wrap(place, tokenSecret(cache, volume.namespace, token));
+      : toObject(target, tokenSecret(cache, volume.namespace, token));
   if (auth) resources.set(authKey, { resource: auth, ready: observedAuth !== undefined });
 
   const run = runOf(verdict);
@@ -125,7 +144,7 @@ function download(
   };
 }
 
-function obstacleOn(cluster: Cluster, namespace: string): Finding | undefined {
+function clusterProblem(cluster: Cluster, namespace: string): Finding | undefined {
   const refusal = namespaceRefusal(cluster, namespace);
   if (refusal)
     return { reason: 'WaitingForCluster', message: `It has ${refusal.cause}: ${refusal.fix ?? ''}` };
@@ -160,37 +179,39 @@ function claimProblem(volume: Volume, storageClassName: string | undefined): Fin
   return { reason: 'Hydrating', message: `${subject} ${state}` };
 }
 
-/** Composes the claim and, with it, the download: a claim may not bind until a pod uses it. */
+/** Composes the claim and the download Job together, because a claim may not bind until a pod uses it. */
 export function stage(
-  call: Call,
+  call: Pick<Call, 'composite' | 'observed'>,
   cluster: Cluster,
   volume: Volume,
   source: HuggingFaceSource,
-  readToken: TokenReader,
+  lookUpToken: TokenLookup,
 ): Staging {
   const { providerConfigName, storageClassName } = cluster;
-  const obstacle = obstacleOn(cluster, identityOf(call.composite).namespace);
+  const unusableCluster = clusterProblem(cluster, identityOf(call.composite).namespace);
   const unbound = claimProblem(volume, storageClassName);
-  if (obstacle || providerConfigName === undefined || storageClassName === undefined) {
-    return volume.staged ? { phase: 'Ready', problem: unbound } : { phase: 'Pending', problem: obstacle };
+  if (unusableCluster || providerConfigName === undefined || storageClassName === undefined) {
+    return volume.staged
+      ? { phase: 'Ready', problem: unbound }
+      : { phase: 'Pending', problem: unusableCluster };
   }
 
-  const place = { call, cluster: cluster.name, providerConfigName, volume };
-  // The Job goes only once its success has been read back from the claim's Object. Its pod, even when it has
-  // finished, would keep a deleted claim from going.
+  const target = { call, cluster: cluster.name, providerConfigName, volume };
+  // The Job is removed only once its success has been recorded on the claim's Object and read back. It is also
+  // removed when the claim is being deleted, because its pod, even a finished one, would block that deletion.
   const needsNoJob = volume.filled || volume.claim?.phase === 'terminating';
-  const downloading = needsNoJob ? undefined : download(place, source, readToken);
+  const downloading = needsNoJob ? undefined : download(target, source, lookUpToken);
   const staged = volume.staged || (downloading?.run.succeeded === 'True' && isUsable(volume.claim));
-  const stamp = staged
-    ? stampOf(volume.claim)
+  const marker = staged
+    ? downloadMarkerFor(volume.claim)
     : stringAt(volume.observed?.metadata.annotations, annotation.downloaded);
-  const manifest = claimManifest(place, storageClassName, source.sizeGiB);
-  const claim = wrap(place, manifest, {
+  const manifest = claimManifest(target, storageClassName, source.sizeGiB);
+  const claim = toObject(target, manifest, {
     [annotation.weights]: volume.weights,
-    ...(stamp !== undefined && { [annotation.downloaded]: stamp }),
+    ...(marker !== undefined && { [annotation.downloaded]: marker }),
   });
   const namespaceKey = `namespace-${cluster.name}`;
-  const namespace = wrap(place, {
+  const namespace = toObject(target, {
     apiVersion: 'v1',
     kind: 'Namespace',
     metadata: { name: identityOf(call.composite).namespace },

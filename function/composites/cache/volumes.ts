@@ -1,3 +1,4 @@
+/** A cache's volumes: one PersistentVolumeClaim for each cluster and each version of the model weights. */
 import { annotation, label } from '../../api/labels.ts';
 import type { CacheClusterStatus, CacheVolume } from '../../api/model-cache.ts';
 import type { Call } from '../../composition/contract.ts';
@@ -7,10 +8,11 @@ import { isTerminating, type KubeObject } from '../../kube/object.ts';
 import { judgeObject, manifestOf, type ObjectVerdict } from '../../readiness/provider-object.ts';
 import { stringAt } from '../../util/fields.ts';
 import { cacheClaimName } from '../../workloads/names.ts';
+import type { Identity } from '../../workloads/replica.ts';
 
 const claimPrefix = 'pvc-';
 
-/** One claim, which holds one repo and revision for good. */
+/** One claim. It only ever holds one repo and revision, whose fingerprint is `weights`. */
 export interface Volume extends CacheVolume {
   key: string;
   cluster: string;
@@ -24,8 +26,11 @@ export function clusterOf(object: KubeObject): string | undefined {
   return stringAt(object.metadata.annotations, label.cluster);
 }
 
-/** Identifies the claim itself, so that an empty one made in its place doesn't inherit its download. */
-export function stampOf(claim: ObjectVerdict | undefined): string {
+/**
+ * The value of the `downloaded` annotation. It is the claim's UID, so that an empty claim that is created under
+ * the same name is not taken for downloaded.
+ */
+export function downloadMarkerFor(claim: ObjectVerdict | undefined): string {
   return claim?.remote?.metadata.uid ?? 'true';
 }
 
@@ -33,10 +38,13 @@ export function isUsable(claim: ObjectVerdict | undefined): boolean {
   return claim?.serving === true && claim.phase !== 'terminating';
 }
 
-/** The claims that exist. One that Modelplane made says nothing of itself, and is taken for the current weights. */
+/**
+ * The claims that exist. One that Modelplane created has none of our annotations, so it is assumed to hold the
+ * current model weights, and to be filled if the stored status says that its cluster was Ready.
+ */
 export function observedVolumes(
   call: Call,
-  currentWeights: string,
+  currentModelWeights: string,
   stored: ReadonlyMap<string, CacheClusterStatus>,
 ): Volume[] {
   const cache = identityOf(call.composite);
@@ -45,13 +53,13 @@ export function observedVolumes(
     .map(([key, observed]) => {
       const { annotations } = observed.metadata;
       const cluster = clusterOf(observed) ?? key.slice(claimPrefix.length);
-      const weights = stringAt(annotations, annotation.weights);
+      const modelWeights = stringAt(annotations, annotation.weights);
       const claim = judgeObject(held(observed), observed);
-      const stamp = stringAt(annotations, annotation.downloaded);
+      const marker = stringAt(annotations, annotation.downloaded);
       const filled =
-        weights === undefined
+        modelWeights === undefined
           ? stored.get(cluster)?.phase === 'Ready'
-          : stamp !== undefined && (!claim.remote || stamp === stampOf(claim));
+          : marker !== undefined && (!claim.remote || marker === downloadMarkerFor(claim));
       const { name = cacheClaimName(cache.namespace, cache.name), namespace = cache.namespace } =
         manifestOf(observed)?.metadata ?? {};
       const staged = filled && isUsable(claim) && !isTerminating(observed);
@@ -60,7 +68,7 @@ export function observedVolumes(
         cluster,
         observed,
         claim,
-        weights: weights ?? currentWeights,
+        weights: modelWeights ?? currentModelWeights,
         claimName: name,
         namespace,
         filled,
@@ -81,23 +89,23 @@ export function isOfWrongClass(volume: Volume, wanted: string | undefined): bool
 }
 
 /**
- * A cluster's first weights take the plain name. Later ones go beside them, never over them, and so do those
- * of a cache that is created again while replicas still mount a claim of the one that was deleted.
+ * Names a claim that does not exist yet. A cluster's first claim takes the plain name, and later ones add the
+ * fingerprint, so that new model weights never overwrite old ones. Names that replicas still mount are skipped
+ * too, which matters when a cache has been deleted and created again.
  */
 export function newVolume(
-  call: Call,
+  { name, namespace }: Identity,
   cluster: string,
-  weights: string,
+  modelWeights: string,
   others: readonly Volume[],
   mounted: readonly string[],
 ): Volume {
-  const { name, namespace } = identityOf(call.composite);
   const taken = new Set([...mounted, ...others.map(({ claimName }) => claimName)]);
   for (let attempt = others.length === 0 ? 0 : 1; ; attempt += 1) {
-    const suffix = attempt === 0 ? undefined : attempt === 1 ? weights : `${weights}-${attempt}`;
+    const suffix = attempt === 0 ? undefined : attempt === 1 ? modelWeights : `${modelWeights}-${attempt}`;
     const claimName = cacheClaimName(namespace, name, suffix);
     if (taken.has(claimName)) continue;
     const key = `${claimPrefix}${cluster}${suffix === undefined ? '' : `-${suffix}`}`;
-    return { key, cluster, weights, claimName, namespace, filled: false, staged: false };
+    return { key, cluster, weights: modelWeights, claimName, namespace, filled: false, staged: false };
   }
 }

@@ -45,12 +45,17 @@ function waitForCluster(message: string): Plan {
   return { hold: { reason: 'WaitingForCluster', message } };
 }
 
-/** Engines that already mount the weights have them, whatever has become of the cache since. */
-function waitForCache(call: Call, spec: ModelReplicaSpec, existing: Replica['existing']): Plan | undefined {
+/** The hold, if the replica must wait for its ModelCache. Crossplane is asked for the cache only if that matters. */
+function lookUpCacheWait(
+  call: Call,
+  spec: ModelReplicaSpec,
+  existing: Replica['existing'],
+): Plan | undefined {
   const { modelCacheRef: reference, clusterName } = spec;
   if (!reference) return undefined;
   const { namespace } = identityOf(call.composite);
   const claimName = mountedClaimName(namespace, reference);
+  // Engines that already mount the model weights have them, whatever has become of the cache since.
   if ([...existing.values()].some((manifest) => mountsClaim(manifest, claimName))) return undefined;
 
   const wait = (state: string): Plan => ({
@@ -71,13 +76,15 @@ function waitForCache(call: Call, spec: ModelReplicaSpec, existing: Replica['exi
       );
 }
 
-function plan(call: Call, spec: ModelReplicaSpec, cluster: Cluster | undefined): Plan {
+function plan(
+  call: Pick<Call, 'composite' | 'observed'>,
+  spec: ModelReplicaSpec,
+  cluster: Cluster | undefined,
+  existing: Replica['existing'],
+  cacheWait: Plan | undefined,
+): Plan {
   const identity = identityOf(call.composite);
   const subject = `InferenceCluster ${spec.clusterName}`;
-  const existing = new Map(
-    [...ownObserved(call)].map(([key, object]) => [key, manifestOf(object) ?? toKubeObject({})]),
-  );
-  const cacheWait = waitForCache(call, spec, existing);
 
   if (!cluster) return waitForCluster(`${subject} does not exist`);
   if (cluster.malformed) return waitForCluster(`${subject} is malformed: ${cluster.malformed}`);
@@ -109,7 +116,12 @@ export function composeReplica(call: Call): Report {
 
   let planned: Plan;
   try {
-    planned = invalid ? { hold: invalid } : plan(call, spec, cluster);
+    const existing = new Map(
+      [...ownObserved(call)].map(([key, object]) => [key, manifestOf(object) ?? toKubeObject({})]),
+    );
+    planned = invalid
+      ? { hold: invalid }
+      : plan(call, spec, cluster, existing, lookUpCacheWait(call, spec, existing));
   } catch (error) {
     planned = { hold: internalError(error) };
   }

@@ -1,3 +1,4 @@
+/** Protects a workload's update strategy from a ModelDeployment that writes back an outdated replica spec. */
 import { annotation } from '../../api/labels.ts';
 import type { Engine } from '../../api/model-replica.ts';
 import type { KubeObject } from '../../kube/object.ts';
@@ -10,8 +11,12 @@ const fieldsByKind = new Map([
   ['LeaderWorkerSet', { strategy: 'rolloutStrategy', pods: 'leaderWorkerTemplate' }],
 ]);
 
-/** A deployment marks a replica for as long as it means to stop every copy. Afterwards that strategy is spent. */
-function hasLiveStrategy(
+/**
+ * Whether the engine's strategy is meant for the update at hand. A ModelDeployment sets a strategy that stops
+ * every copy only together with the `withheld` annotation, which takes the replica out of traffic. Without the
+ * annotation, such a strategy is left over from a finished update.
+ */
+function hasCurrentStrategy(
   { strategy, copies }: Engine,
   { metadata: { annotations = {} } }: KubeObject,
 ): boolean {
@@ -21,9 +26,9 @@ function hasLiveStrategy(
 }
 
 /**
- * After a stale read a deployment may write a replica's earlier spec back. With no strategy that would surge
- * whether or not there is room, and with a spent one it would stop pods that take requests. So the workload
- * keeps the strategy that it last had, until its pods have changed.
+ * After a stale read, a ModelDeployment may write a replica's previous spec back. If that spec has no strategy,
+ * the workload would surge even with no spare capacity. If it has a leftover one, the workload would stop pods
+ * that take requests. So the workload keeps the strategy that it last had, until its pods have finished changing.
  */
 export function withKeptStrategy(
   manifest: KubeObject,
@@ -32,7 +37,7 @@ export function withKeptStrategy(
   replica: KubeObject,
 ): KubeObject {
   const fields = fieldsByKind.get(manifest.kind);
-  if (!observed || !fields || !engine || hasLiveStrategy(engine, replica)) return manifest;
+  if (!observed || !fields || !engine || hasCurrentStrategy(engine, replica)) return manifest;
   const before = manifestOf(observed);
   const strategy = at(before, 'spec', fields.strategy);
   if (!strategy) return manifest;

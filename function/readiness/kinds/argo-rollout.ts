@@ -8,15 +8,15 @@ import { has, onlyIf, statusQuery, valueOr, whenever } from '../query.ts';
 import type { Rule, Verdict } from '../verdict.ts';
 
 const fullCounters = ['updatedReplicas', 'availableReplicas'];
-/** A pause with nothing left to roll out holds nothing back. */
-const restingPhases = ['Healthy', 'Paused'];
+/** A Rollout that is paused with nothing left to roll out is as ready as a healthy one. */
+const settledPhases = ['Healthy', 'Paused'];
 /** With `workloadRef`, the generation of the workload that holds the template. */
 const workloadGeneration = 'rollout.argoproj.io/workload-generation';
 
 const text = ({ status }: KubeObject, field: string): string => stringAt(status, field) ?? '';
 const textQuery = (field: string): string => valueOr(`object.status.${field}`, '""');
 
-/** Both observed generations are strings. */
+/** Argo Rollouts writes both of its observed generations as strings. */
 function isCurrent(object: KubeObject): boolean {
   const { generation, annotations } = object.metadata;
   const referenced = at(object.spec, 'workloadRef') ? stringAt(annotations, workloadGeneration) : undefined;
@@ -69,8 +69,9 @@ function failureOf(object: KubeObject): Pick<Verdict, 'phase' | 'reason' | 'mess
 }
 
 /**
- * A routing error stops the controller from writing status. So a promotion, which clears `pauseConditions` and
- * leaves `controllerPause`, can leave the phase at Paused for ever. That is not a pause.
+ * Why the Rollout is paused, if it is. The phase alone is not enough: after a promotion, which clears
+ * `pauseConditions` and leaves `controllerPause`, a routing error can stop the controller from writing status. The
+ * phase then stays Paused indefinitely, though nobody is pausing it.
  */
 function pauseOf(object: KubeObject): Pause {
   const [first] = listAt(object.status, 'pauseConditions');
@@ -89,7 +90,7 @@ function judge(object: KubeObject): Verdict {
 
   const isPromoted = text(object, 'stableRS') === text(object, 'currentPodHash');
   const isFull = fullCounters.every((field) => counter(object, field) === copies.wanted);
-  if (isPromoted && isFull && restingPhases.includes(text(object, 'phase'))) {
+  if (isPromoted && isFull && settledPhases.includes(text(object, 'phase'))) {
     return { ...facts, phase: 'ready', message: '' };
   }
   const failure = failureOf(object);
@@ -113,7 +114,7 @@ export const argoRollout: Rule = {
   role: 'server',
   query: statusQuery(
     ...isCurrentQueries,
-    `${textQuery('phase')} in ${JSON.stringify(restingPhases)}`,
+    `${textQuery('phase')} in ${JSON.stringify(settledPhases)}`,
     `${textQuery('stableRS')} == ${textQuery('currentPodHash')}`,
     ...fullCounters.map((field) => `${counterQuery(field)} == ${wantedQuery}`),
   ),

@@ -16,8 +16,8 @@ import { pausedBy } from '../pauses.ts';
 import { statusQuery } from '../query.ts';
 import type { Copies, Phase, Rule, Verdict } from '../verdict.ts';
 
-// Both equal the wanted count throughout a one-copy surge, so the old pod shows only in `replicas`.
-// `Available=True` proves nothing: it holds with no pod ready when the unavailability budget allows.
+// During a surge of one copy, both of these can equal the wanted count, and the old pod shows only in `replicas`.
+// The Available condition is not used, because it is True with no pod ready if `maxUnavailable` allows that.
 const fullCounters = ['updatedReplicas', 'availableReplicas'] as const;
 
 function phaseWhenShort(object: KubeObject, copies: Copies): Phase {
@@ -25,7 +25,8 @@ function phaseWhenShort(object: KubeObject, copies: Copies): Phase {
   if (progress === 'ProgressDeadlineExceeded') return 'stalled';
   const total = counter(object, 'replicas');
   if (total > Math.min(copies.updated, copies.wanted)) return 'rollingOut';
-  // Recreate keeps the last rollout's reason while it waits for the old pods to go.
+  // Under the Recreate strategy, the previous rollout's reason stays while the controller waits for the old pods
+  // to go.
   const isRecreating = stringAt(object.spec, 'strategy', 'type') === 'Recreate' && total === 0;
   if (progress === 'NewReplicaSetAvailable') return isRecreating ? 'rollingOut' : 'degraded';
   if (progress === undefined || progress === 'DeploymentPaused') {

@@ -17,12 +17,13 @@ const listenerConditions = [...ownConditions, 'ResolvedRefs'];
 
 function judge(object: KubeObject): Verdict {
   const programmed = conditionOf(object, 'Programmed');
-  // The CRD's defaults always supply Programmed. On a hand-typed Gateway an address stands in for it.
+  // The CRD's defaults always supply Programmed. A hand-written Gateway without it counts as programmed if it has
+  // an address.
   const serving = programmed ? programmed.status === 'True' : listAt(object.status, 'addresses').length > 0;
   const own = unmetCondition(object, object.status, ownConditions, 'its controller');
   if (own || !serving) return toVerdict(serving, own ?? unreported);
 
-  // A programmed Gateway can hide a bad listener.
+  // A Gateway can be Programmed while one of its listeners is broken.
   const listeners = listAt(object.status, 'listeners').map((listener) => {
     const name = `listener ${stringAt(listener, 'name') ?? 'without a name'}`;
     return asPartial(unmetCondition(object, listener, listenerConditions, name));

@@ -7,9 +7,9 @@ import { anyOf, isFilled, someCondition, statusIs, statusQuery, valueOr } from '
 import type { Rule, Verdict } from '../verdict.ts';
 
 /** Why `ScalingActive` is False while the target is scaled to zero, which is no fault. */
-const atRest = 'ScalingDisabled';
+const scaledToZeroReason = 'ScalingDisabled';
 
-function standingOf(object: KubeObject): Omit<Verdict, 'serving'> {
+function phaseOf(object: KubeObject): Omit<Verdict, 'serving'> {
   // Most controllers write no observedGeneration, so its absence can't count against the autoscaler.
   if (statusLags(object)) return outdated;
   const ready = { phase: 'ready', message: '' } as const;
@@ -22,13 +22,15 @@ function standingOf(object: KubeObject): Omit<Verdict, 'serving'> {
   const phase = hasDecided ? 'degraded' : 'starting';
   if (able?.status === 'False') return { phase, message: quote(able) };
   if (!active) return unreported;
-  return active.status === 'True' || active.reason === atRest ? ready : { phase, message: quote(active) };
+  return active.status === 'True' || active.reason === scaledToZeroReason
+    ? ready
+    : { phase, message: quote(active) };
 }
 
 const isActiveQuery = someCondition(
   'object.status',
   ['ScalingActive'],
-  anyOf(statusIs('True'), `${valueOr('c.reason', '""')} == "${atRest}"`),
+  anyOf(statusIs('True'), `${valueOr('c.reason', '""')} == "${scaledToZeroReason}"`),
 );
 
 export const horizontalPodAutoscaler: Rule = {
@@ -40,5 +42,5 @@ export const horizontalPodAutoscaler: Rule = {
     `!${someCondition('object.status', ['AbleToScale'], statusIs('False'))}`,
     `(${isFilled('object.status.conditions')} ? ${isActiveQuery} : ${counterQuery('desiredReplicas')} > 0)`,
   ),
-  judge: (object) => ({ serving: false, ...standingOf(object) }),
+  judge: (object) => ({ serving: false, ...phaseOf(object) }),
 };

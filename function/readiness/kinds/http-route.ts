@@ -59,7 +59,7 @@ const reportsOnQuery = whenever(
 /** Each intended parent with what it reports. Status can still hold parents that the spec has dropped. */
 function intendedParents(route: KubeObject): { reference: unknown; entries: unknown[] }[] {
   const entries = listAt(route.status, 'parents');
-  // Only a hand-typed route has no spec, and it means the parents that it lists.
+  // Only a hand-written route has no spec. It is taken to want the parents that its status lists.
   if (route.spec === undefined) {
     return entries.map((entry) => ({ reference: at(entry, 'parentRef'), entries: [entry] }));
   }

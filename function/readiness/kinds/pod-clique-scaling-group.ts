@@ -6,8 +6,9 @@ import { groveRule } from '../grove-status.ts';
 export const podCliqueScalingGroup = groveRule('PodCliqueScalingGroup');
 
 /**
- * A change to the set's template leaves a group's generation alone, so the group looks ready on the old spec
- * until it notices. Only the two hashes show that. An absent one is no evidence against.
+ * Whether the group has taken up the set's current template. A change to that template leaves the group's
+ * generation alone, so the group looks ready on the old spec until it notices, and only these hashes differ. If
+ * either hash is absent, the group is assumed to be current.
  */
 export function groupRunsSetRevision(set: KubeObject, group: KubeObject): boolean {
   const wanted = stringAt(set.status, 'currentGenerationHash');

@@ -5,8 +5,8 @@ import { lagsQuery, outdated, statusLags } from '../generation.ts';
 import { allOf, anyOf, someCondition, statusIs, statusQuery, valueOr } from '../query.ts';
 import type { Rule, Verdict } from '../verdict.ts';
 
-/** Reasons to wait that only a new spec can end. */
-const hopelessReasons = ['InvalidImageName', 'ErrImageNeverPull'];
+/** A container that waits for one of these reasons will not start until the pod's spec changes. */
+const permanentReasons = ['InvalidImageName', 'ErrImageNeverPull'];
 
 function isLongRunning(spec: unknown): boolean {
   return (stringAt(spec, 'restartPolicy') ?? 'Always') === 'Always';
@@ -26,7 +26,10 @@ function describeFailure(pod: KubeObject): string {
   return stringAt(pod.status, 'message') || (exits[0] ?? 'it has failed');
 }
 
-/** Without the kubelet's message, which holds a back-off time that keeps changing. */
+/**
+ * The first waiting container. The kubelet's message is left out, since it holds a back-off time that keeps
+ * changing.
+ */
 function waitingContainer(pod: KubeObject): { name: string; reason: string } | undefined {
   return containersOf(pod)
     .map((container) => ({
@@ -49,12 +52,13 @@ function whyNotReady(pod: KubeObject): Omit<Verdict, 'serving'> {
     return { phase, message: isLongRunning(pod.spec) ? 'it is not ready' : 'it has not finished' };
   const { name, reason } = waiting;
   const message = `container ${name} is waiting: ${reason}`;
-  return hopelessReasons.includes(reason) ? { phase: 'failed', reason, message } : { phase, message };
+  return permanentReasons.includes(reason) ? { phase: 'failed', reason, message } : { phase, message };
 }
 
 function judge(pod: KubeObject): Verdict {
   const phase = stringAt(pod.status, 'phase');
-  // Before the generation, since nothing reports on a pod that has ended.
+  // These are checked before the generation, since the kubelet no longer updates the status of a pod that has
+  // ended.
   if (phase === 'Succeeded') return { phase: 'ready', serving: false, message: '' };
   if (phase === 'Failed') {
     const reason = stringAt(pod.status, 'reason');

@@ -8,7 +8,7 @@ import type { Rule, Verdict } from '../verdict.ts';
 /** Mirrors the newest run's `Succeeded`. `Ready` alone can be True though no run has ever succeeded. */
 const stampedType = 'StampedObjectCondition';
 
-function standingOf(object: KubeObject): Omit<Verdict, 'serving'> {
+function phaseOf(object: KubeObject): Omit<Verdict, 'serving'> {
   const ready = conditionOf(object, 'Ready');
   const outcome = conditionOf(object, stampedType)?.status;
   if (outcome === 'False') return { phase: 'failed', message: 'its latest run has failed' };
@@ -32,6 +32,6 @@ export const runnable: Rule = {
   ),
   judge: (object) => ({
     serving: Object.keys(fieldsAt(object.status, 'outputs') ?? {}).length > 0,
-    ...(whyNotCurrent(object) ?? standingOf(object)),
+    ...(whyNotCurrent(object) ?? phaseOf(object)),
   }),
 };

@@ -14,12 +14,14 @@ import { type Pause, pausedBy, updatesOnDelete, waitsForDeletion } from '../paus
 import { statusQuery } from '../query.ts';
 import type { Copies, Rule, Verdict } from '../verdict.ts';
 
-// Not the revisions: under OnDelete, `currentRevision` stays old after every pod has been replaced.
+// The revisions are not compared, because under OnDelete `currentRevision` stays old after every pod has been
+// replaced.
 const fullCounters = ['updatedReplicas', 'availableReplicas'] as const;
 
 /**
- * A terminating pod stays in `readyReplicas` but leaves both revisions' counts. Under OnDelete a live pod can be
- * on a third revision, which looks the same.
+ * The ready pods, or 0 if all of them are terminating. A terminating pod stays in `readyReplicas`, but is counted
+ * in neither revision. Under OnDelete a live pod on a third revision looks the same, so there the count is
+ * trusted.
  */
 function readyPods(object: KubeObject): number {
   const ready = readyOrAvailable(object);
