@@ -83,7 +83,7 @@ function undeclared(given: unknown, parsed: unknown, path: FieldProblem['path'])
   return Object.keys(given).flatMap((key) => undeclared(given[key], at(parsed, key), [...path, key]));
 }
 
-function conform(object: KubeObject, schema: z.ZodType, value: Fields, root: string): Fields {
+function parseOrRefuse(object: KubeObject, schema: z.ZodType, value: Fields, root: string): Fields {
   const parsed = parse(schema, value, root);
   if (parsed.problems) throw invalid(object, parsed.problems);
   const problems = undeclared(value, parsed.value, [root]);
@@ -93,10 +93,10 @@ function conform(object: KubeObject, schema: z.ZodType, value: Fields, root: str
 
 function withDefaults(object: KubeObject, kind: Kind): KubeObject {
   const { crossplane, ...spec } = fieldsAt(object, 'spec') ?? {};
-  return { ...object, spec: { ...conform(object, kind.spec, spec, 'spec'), crossplane } };
+  return { ...object, spec: { ...parseOrRefuse(object, kind.spec, spec, 'spec'), crossplane } };
 }
 
-/** A Secret's `stringData` is only ever written: it is stored in `data`. */
+/** A Secret's `stringData` is write-only: the API server moves it into `data`. */
 function withEncodedData({ stringData, ...secret }: KubeObject): KubeObject {
   const encoded = Object.entries(fieldsAt(stringData) ?? {}).map(
     ([key, text]) => [key, Buffer.from(String(text)).toString('base64')] as const,
@@ -118,7 +118,7 @@ export function admit(object: KubeObject, live: KubeObject | undefined): KubeObj
   return admitted;
 }
 
-/** A composite's status, less its conditions. Throws an ApiError if its schema doesn't allow it. */
+/** Checks a composite's status, without its conditions. Throws an ApiError if its schema doesn't allow it. */
 export function admitStatus(composite: KubeObject, kind: Kind, status: Fields): Fields {
-  return conform(composite, kind.status, status, 'status');
+  return parseOrRefuse(composite, kind.status, status, 'status');
 }

@@ -1,17 +1,17 @@
-/** Work is named, so that asking for it twice before it runs does it once. */
+/** A task has a name, so that queueing it twice before it runs makes it run once. */
 export interface Task {
   name: string;
   run: () => void;
 }
 
-/** Far more than any cascade of reconciles needs before it has to wait for time to pass. */
+/** A task that runs more often at one instant is in a hot loop. No real chain of reconciles comes close. */
 const maxRunsPerInstant = 300;
 
 /** A work queue and timers on a virtual clock, which jumps to the next timer when the queue is empty. */
 export class EventLoop {
   /** Milliseconds since the epoch. */
   now: number;
-  /** The last thing that changed, or that is certain to, and when. */
+  /** The latest change and its time, which is in the future for a pod that is starting. `settle` waits for it. */
   activity: { time: number; subject: string };
   /** Goes up whenever a pod or a route may have changed. */
   dataPlaneVersion = 0;

@@ -4,15 +4,15 @@ import { type Fields, isFields } from '../util/fields.ts';
  * A frozen copy of `next`, without undefined fields, that reuses each equal part of `previous`.
  * Equal values therefore come out identical, and everything downstream compares with `===`.
  */
-export function share<T>(previous: unknown, next: T): T {
+export function freezeSharing<T>(previous: unknown, next: T): T {
   if (previous === next || typeof next !== 'object' || next === null) return next;
   if (previous === undefined && Object.isFrozen(next)) return next;
-  return (Array.isArray(next) ? shareList(previous, next) : shareFields(previous, next as Fields)) as T;
+  return (Array.isArray(next) ? freezeList(previous, next) : freezeFields(previous, next as Fields)) as T;
 }
 
-function shareList(previous: unknown, next: unknown[]): unknown {
+function freezeList(previous: unknown, next: unknown[]): unknown {
   const before: unknown[] = Array.isArray(previous) ? previous : [];
-  const items = next.map((item, position) => share(before[position], item));
+  const items = next.map((item, position) => freezeSharing(before[position], item));
   const same =
     before === previous &&
     before.length === items.length &&
@@ -20,7 +20,7 @@ function shareList(previous: unknown, next: unknown[]): unknown {
   return same ? previous : Object.freeze(items);
 }
 
-function shareFields(previous: unknown, next: Fields): unknown {
+function freezeFields(previous: unknown, next: Fields): unknown {
   const before = isFields(previous) ? previous : undefined;
   const fields: Fields = {};
   let same = true;
@@ -28,7 +28,7 @@ function shareFields(previous: unknown, next: Fields): unknown {
   for (const key in next) {
     if (next[key] === undefined || key === '__proto__') continue;
     const old = before?.[key];
-    const value = share(old, next[key]);
+    const value = freezeSharing(old, next[key]);
     fields[key] = value;
     same &&= value === old;
     count++;

@@ -2,7 +2,8 @@ import type { FieldProblem } from '../api/parse.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { listAt, numberAt, stringAt } from '../util/fields.ts';
 
-// These are the HTTPRoute CRD's limits, restated so that a mistake in the function's own can't hide.
+// These are the HTTPRoute CRD's limits. They aren't imported from the function, so that a wrong limit there is caught
+// here.
 const maxBackendRefs = 16;
 const maxBackendWeight = 1_000_000;
 

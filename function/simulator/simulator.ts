@@ -18,7 +18,7 @@ import { GarbageCollector } from './control-plane/garbage-collector.ts';
 import { ControlPlaneGateway, type SimulatedGateway } from './control-plane/gateway.ts';
 import { isProviderObject, pollSeconds, Provider } from './control-plane/provider.ts';
 import { EventLoop } from './event-loop.ts';
-import { mergePatch, share } from './json.ts';
+import { mergePatch, freezeSharing } from './json.ts';
 import { restoreSnapshot, type Snapshot } from './snapshot.ts';
 import { describeRef, type Ref, Store, type Stored } from './store.ts';
 import { traffic } from './traffic.ts';
@@ -36,7 +36,10 @@ export interface SimulatorOptions {
   /** How long a pod takes from being bound to being ready. */
   podStartSeconds?: number;
   leaderWorkerSetVersion?: LeaderWorkerSetVersion;
-  /** Answers a composite's last requirements before it asks again. Crossplane doesn't, but it halves the calls. */
+  /**
+   * Sends the resources that a composite required last time with its first call. Crossplane doesn't, but it halves the
+   * calls.
+   */
   prefetch?: boolean;
   /** Called after every reconcile and every step of a cluster. */
   onChange?: (simulator: Simulator) => void;
@@ -53,7 +56,10 @@ export interface Simulator {
   /** Milliseconds since the epoch. */
   readonly now: number;
   readonly events: readonly RecordedEvent[];
-  /** While this stays the same, so do every cluster's pods and all traffic. */
+  /**
+   * A counter that rises whenever pods or traffic may have changed, so that a caller can skip checking them when it
+   * hasn't.
+   */
   readonly dataPlaneVersion: number;
   /** When anything last changed, or when a pod that is starting will. */
   readonly lastChange: number;
@@ -76,14 +82,17 @@ export interface Simulator {
   advance(seconds: number): void;
   /** For that long, reconciles see composed and required resources of this kind as they are now. */
   staleReads(kind: string, seconds: number): void;
-  /** A reconcile that it cuts short writes no status, and is retried. Crossplane applies in no fixed order. */
+  /**
+   * Makes reconciles carry out only some of their writes. Any subset is realistic, since Crossplane applies in no fixed
+   * order. An interrupted reconcile writes no status, and is retried.
+   */
   interruptWrites(interruption: Interruption | undefined): void;
   get(ref: Ref): KubeObject | undefined;
   /** Sorted by kind, namespace and name. */
   list(kind?: string): KubeObject[];
   /** What a composite would observe now, by composition resource name. */
   composed(ref: Ref): ReadonlyMap<string, KubeObject>;
-  /** The last call for this composite whose response was final. */
+  /** The request and response of the last call in this composite's latest reconcile. */
   lastExchange(ref: Ref): Exchange | undefined;
   /** Throws unless an InferenceCluster of this name has been applied. */
   cluster(name: string): SimulatedCluster;
@@ -150,7 +159,7 @@ export function createSimulator(options: SimulatorOptions = {}): Simulator {
     patch(ref, patch) {
       const live = existing(ref);
       const { apiVersion, kind, metadata } = live;
-      const patched = toKubeObject(share(live, mergePatch(live, patch)));
+      const patched = toKubeObject(freezeSharing(live, mergePatch(live, patch)));
       const identity = { name: metadata.name, namespace: metadata.namespace };
       store.write(
         admit({ ...patched, apiVersion, kind, metadata: { ...patched.metadata, ...identity } }, live),

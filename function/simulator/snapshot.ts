@@ -100,6 +100,8 @@ export function restoreSnapshot(snapshot: Snapshot, gateway: ControlPlaneGateway
   // Without this, a field that the function stops sending would stay on the workload, and restart no pod.
   for (const object of store.list().filter(isProviderObject)) {
     const manifest = manifestOf(object);
-    fleet.behind(configName(object))?.store.noteApplied(manifest, refOf(manifest), fieldManagerOf(object));
+    fleet
+      .forProviderConfig(configName(object))
+      ?.store.noteApplied(manifest, refOf(manifest), fieldManagerOf(object));
   }
 }

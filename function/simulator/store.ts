@@ -3,7 +3,7 @@ import { formatTime } from '../kube/time.ts';
 import { sha256 } from '../util/digest.ts';
 import { type Fields, listAt } from '../util/fields.ts';
 import type { EventLoop } from './event-loop.ts';
-import { mergeApplied, share } from './json.ts';
+import { mergeApplied, freezeSharing } from './json.ts';
 
 export interface Ref {
   kind: string;
@@ -109,31 +109,31 @@ export class Store {
     const live = this.get(refOf(object));
     const last = live && this.#lastApplied.get(live.metadata.uid)?.get(manager);
     const { labels = {}, annotations = {} } = object.metadata;
-    const sent = share(last?.sent, {
+    const sent = freezeSharing(last?.sent, {
       ...object,
       metadata: { ...object.metadata, labels, annotations },
       status: undefined,
     });
     if (last?.sent === sent && last.result === live) return live;
-    const merged = this.#stamp(mergeApplied(live, last?.sent, sent) as KubeObject, live);
+    const merged = this.#withServerFields(mergeApplied(live, last?.sent, sent) as KubeObject, live);
     const result = merged === live ? live : this.write(admit(merged, live));
-    entry(this.#lastApplied, result.metadata.uid).set(manager, { sent, result });
+    innerMap(this.#lastApplied, result.metadata.uid).set(manager, { sent, result });
     return result;
   }
 
-  /** Replaces the object. Writing what is already there changes nothing and wakes nobody. */
+  /** Replaces the object. Writing what is already there changes nothing and notifies no watcher. */
   write(object: KubeObject): Stored {
     const live = this.get(refOf(object));
-    let stored = this.#stamp(object, live);
+    let stored = this.#withServerFields(object, live);
     if (stored === live) return live;
     if (live && !sameSpec(live, stored) && stored.metadata.generation === live.metadata.generation) {
       const metadata = Object.freeze({ ...stored.metadata, generation: live.metadata.generation + 1 });
       stored = Object.freeze({ ...stored, metadata });
     }
-    if (live) this.#disown(live);
-    entry(this.#kinds, stored.kind).set(pathOf(stored.metadata), stored);
+    if (live) this.#removeFromDependents(live);
+    innerMap(this.#kinds, stored.kind).set(pathOf(stored.metadata), stored);
     const owner = controllerOf(stored);
-    if (owner) entry(this.#dependents, owner.uid).set(stored.metadata.uid, stored);
+    if (owner) innerMap(this.#dependents, owner.uid).set(stored.metadata.uid, stored);
     this.#notify(stored, 'written');
     return stored;
   }
@@ -150,8 +150,8 @@ export class Store {
   noteApplied(sent: KubeObject, ref: Ref, manager: string): void {
     const live = this.get(ref);
     if (live)
-      entry(this.#lastApplied, live.metadata.uid).set(manager, {
-        sent: share(undefined, sent),
+      innerMap(this.#lastApplied, live.metadata.uid).set(manager, {
+        sent: freezeSharing(undefined, sent),
         result: live,
       });
   }
@@ -163,7 +163,7 @@ export class Store {
   remove(object: Stored): void {
     this.#kinds.get(object.kind)?.delete(pathOf(object.metadata));
     this.#lastApplied.delete(object.metadata.uid);
-    this.#disown(object);
+    this.#removeFromDependents(object);
     this.#notify(object, 'removed');
   }
 
@@ -173,10 +173,10 @@ export class Store {
   }
 
   /** Sets the server's own fields. A new object keeps those it has, so that a dump can be loaded. */
-  #stamp(object: KubeObject, live: Stored | undefined): Stored {
+  #withServerFields(object: KubeObject, live: Stored | undefined): Stored {
     const { metadata } = object;
     const known = live?.metadata ?? metadata;
-    return share(live, {
+    return freezeSharing(live, {
       ...object,
       metadata: {
         ...metadata,
@@ -191,7 +191,7 @@ export class Store {
     });
   }
 
-  #disown(object: Stored): void {
+  #removeFromDependents(object: Stored): void {
     const owner = controllerOf(object);
     if (owner) this.#dependents.get(owner.uid)?.delete(object.metadata.uid);
   }
@@ -202,7 +202,7 @@ export class Store {
   }
 }
 
-function entry<Value>(maps: Map<string, Map<string, Value>>, key: string): Map<string, Value> {
+function innerMap<Value>(maps: Map<string, Map<string, Value>>, key: string): Map<string, Value> {
   const map = maps.get(key) ?? new Map<string, Value>();
   maps.set(key, map);
   return map;

@@ -15,7 +15,7 @@ interface Proxy {
 
 type Shares = (readonly [destination: string, share: number])[];
 
-/** Takes a request from a backend onwards. */
+/** Follows a request from a route's backend to its destinations. */
 type Deliver = (backend: Stored, path: string, port: number | undefined) => Shares;
 
 const failure: Shares = [['error', 1]];
@@ -28,14 +28,16 @@ function withoutTrailingSlash(path: string): string {
 
 function split<T>(
   choices: readonly T[],
-  weightOf: (choice: T) => number,
+  routeWeightOf: (choice: T) => number,
   follow: (choice: T) => Shares,
 ): Shares {
-  const taken = choices.filter((choice) => weightOf(choice) > 0);
-  const total = sum(taken.map(weightOf));
+  const taken = choices.filter((choice) => routeWeightOf(choice) > 0);
+  const total = sum(taken.map(routeWeightOf));
   if (total === 0) return failure;
   return taken.flatMap((choice) =>
-    follow(choice).map(([destination, share]) => [destination, (share * weightOf(choice)) / total] as const),
+    follow(choice).map(
+      ([destination, share]) => [destination, (share * routeWeightOf(choice)) / total] as const,
+    ),
   );
 }
 
@@ -97,22 +99,24 @@ function addressesOf(store: Store, { metadata }: Stored): { address: unknown; po
     );
 }
 
-/** Where requests under a base path end up. An address that is no cluster's is taken to answer. */
+/** Where requests under a base path end up. An address that belongs to no simulated cluster is assumed to answer. */
 export function traffic(
-  front: Proxy,
+  controlPlaneGateway: Proxy,
   clusters: readonly WorkloadCluster[],
   basePath: string,
 ): Map<string, number> {
-  const shares = throughGateway(front, basePath + enginePath, (service, path, servicePort) => {
+  const shares = throughGateway(controlPlaneGateway, basePath + enginePath, (service, path, servicePort) => {
     if (!listAt(service.spec, 'ports').some((entry) => at(entry, 'port') === servicePort)) return failure;
     return split(
-      addressesOf(front.store, service),
+      addressesOf(controlPlaneGateway.store, service),
       () => 1,
       ({ address, port }) => {
         const cluster = clusters.find(({ gateway }) => gateway.address === address);
         if (!cluster) return [[controllerOf(service)?.name ?? service.metadata.name, 1]];
         if (port !== gatewayPort) return failure;
-        return throughGateway(cluster, path, (backend, rest) => toEngine(cluster, backend, rest));
+        return throughGateway(cluster, path, (backend, rewrittenPath) =>
+          toEngine(cluster, backend, rewrittenPath),
+        );
       },
     );
   });

@@ -50,7 +50,7 @@ function readRollout(deployment: Stored, copies: readonly Copy[]): Rollout {
   const maxSurge = resolveCount(limit('maxSurge'), wanted, Math.ceil);
   const unavailable = resolveCount(limit('maxUnavailable'), wanted, Math.floor);
   const revision = revisionOf(fieldsAt(deployment, 'spec', 'template'));
-  // Pods are given up in this order: pending, then unready, then the newest.
+  // Pods are deleted in this order: pending, then unready, then the newest.
   const live = sortBy(copies.filter(isLive).reverse(), ({ pods, ready }) => [!!pods[0]?.binding, ready]);
   return {
     wanted,
@@ -64,8 +64,8 @@ function readRollout(deployment: Stored, copies: readonly Copy[]): Rollout {
   };
 }
 
-/** One move of a rollout: the new pods go up, or else the old ones come down. */
-function nextMove(rollout: Rollout): { create: number; remove: Copy[] } {
+/** One step of a rollout: it creates new pods if it can, and otherwise deletes old ones. */
+function nextScaling(rollout: Rollout): { create: number; remove: Copy[] } {
   const { wanted, current, old } = rollout;
   if (current.length > wanted) return { create: 0, remove: current.slice(0, current.length - wanted) };
   if (rollout.recreate) {
@@ -73,8 +73,8 @@ function nextMove(rollout: Rollout): { create: number; remove: Copy[] } {
   }
   const create = Math.min(wanted, wanted + rollout.maxSurge - old.length) - current.length;
   if (create > 0) return { create, remove: [] };
-  const spare = old.length + countReady(current) - (wanted - rollout.maxUnavailable);
-  return { create: 0, remove: old.slice(0, Math.max(0, spare)) };
+  const removable = old.length + countReady(current) - (wanted - rollout.maxUnavailable);
+  return { create: 0, remove: old.slice(0, Math.max(0, removable)) };
 }
 
 /** The reason that this sync gives the Progressing condition, if it made progress or finished. */
@@ -128,7 +128,10 @@ function historySoFar({ metadata }: Stored, copies: readonly Copy[], now: number
   return { revisions: [...forgotten, ...running], progressedAt: now };
 }
 
-/** The Deployment and ReplicaSet controllers. As with the real ones, status counts the pods before each move. */
+/**
+ * The Deployment and ReplicaSet controllers. As with the real ones, status counts the pods before each step, so it
+ * lags.
+ */
 export function createDeploymentController(): Controller {
   const histories = new Map<string, History>();
   return (deployment, context) => {
@@ -138,7 +141,7 @@ export function createDeploymentController(): Controller {
     histories.set(metadata.uid, history);
     const rollout = readRollout(deployment, pods.copiesOf(deployment));
     const { wanted, revision, current, old } = rollout;
-    const { create, remove } = nextMove(rollout);
+    const { create, remove } = nextScaling(rollout);
 
     const replicas = current.length + old.length;
     const ready = countReady(current) + countReady(old);

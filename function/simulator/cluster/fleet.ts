@@ -8,13 +8,16 @@ import { type ClusterSettings, WorkloadCluster } from './workload-cluster.ts';
 
 type RemoteWatcher = (cluster: WorkloadCluster, object: Stored) => void;
 
-/** The clusters that InferenceClusters describe. Hardware outlives its description, so none ever goes. */
+/**
+ * The clusters that InferenceClusters describe. Deleting that resource doesn't delete a real cluster, so none is
+ * removed here.
+ */
 export class Fleet {
   readonly #store: Store;
   readonly #loop: EventLoop;
   readonly #settings: ClusterSettings;
   readonly #clusters = new Map<string, WorkloadCluster>();
-  /** Crossplane keeps a provider config for as long as an Object uses it, so these stay too. */
+  /** Entries are never removed, because Crossplane keeps a provider config for as long as an Object uses it. */
   readonly #byProviderConfig = new Map<string, WorkloadCluster>();
   readonly #watchers: RemoteWatcher[] = [];
 
@@ -23,7 +26,7 @@ export class Fleet {
     this.#loop = loop;
     this.#settings = settings;
     store.watch((object, change) => {
-      if (change === 'written') this.#learn(object);
+      if (change === 'written') this.#onWritten(object);
     });
   }
 
@@ -35,7 +38,7 @@ export class Fleet {
     return [...this.#clusters.values()];
   }
 
-  behind(providerConfig: string): WorkloadCluster | undefined {
+  forProviderConfig(providerConfig: string): WorkloadCluster | undefined {
     return this.#byProviderConfig.get(providerConfig);
   }
 
@@ -43,7 +46,7 @@ export class Fleet {
     this.#watchers.push(watcher);
   }
 
-  #learn(object: Stored): void {
+  #onWritten(object: Stored): void {
     if (object.kind === 'ClusterProviderConfig') {
       const cluster = this.get(controllerOf(object)?.name ?? '');
       if (cluster) this.#byProviderConfig.set(object.metadata.name, cluster);
@@ -59,7 +62,7 @@ export class Fleet {
     const providerConfig = stringAt(described, 'status', 'providerConfigRef', 'name');
     if (providerConfig !== undefined) this.#byProviderConfig.set(providerConfig, cluster);
     const { routing } = described.spec as InferenceClusterSpec;
-    cluster.describe({
+    cluster.configure({
       pools: this.#poolsOf(described),
       gateway: routing.gateway,
       address: stringAt(described, 'status', 'gateway', 'address'),
@@ -75,7 +78,10 @@ export class Fleet {
     return cluster;
   }
 
-  /** From the spec and the classes. A pinned status may describe pools whose classes were never given. */
+  /**
+   * Pools come from the spec and its classes. A status that was given as input may list further pools, whose classes
+   * weren't given.
+   */
   #poolsOf(described: Stored): GpuPool[] {
     const pools = new Map<string, GpuPool>();
     for (const pool of listAt(described, 'status', 'gpuPools')) {

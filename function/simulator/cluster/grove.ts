@@ -7,7 +7,7 @@ import type { Copy, PodTemplate } from './pods.ts';
 
 export const scalingGroupKind = 'PodCliqueScalingGroup';
 
-/** The name that v0.1.0-alpha.6 gives it. */
+/** This is the field's name in Grove v0.1.0-alpha.6. */
 const progressField = 'rollingUpdateProgress';
 
 /** The template's `replicas` is read only here, when the group is created. */
@@ -54,14 +54,17 @@ function isOpen(progress: unknown): boolean {
   return progress !== undefined && at(progress, 'updateEndedAt') === undefined;
 }
 
-/** An update's record, which stays in status after the update. */
+/** The progress of a rolling update. Grove leaves it in status after the update ends. */
 function progressOf(object: Stored, updating: boolean, now: number): Fields | undefined {
   const progress = fieldsAt(object, 'status', progressField);
   if (updating) return { updateStartedAt: isOpen(progress) ? progress?.updateStartedAt : formatTime(now) };
   return isOpen(progress) ? { ...progress, updateEndedAt: formatTime(now) } : progress;
 }
 
-/** Old copies that are down go at once. Healthy ones go one at a time, each before its successor exists. */
+/**
+ * Updates a scaling group. Old copies that aren't ready are deleted at once. Ready ones are deleted one at a time, each
+ * before its replacement is created.
+ */
 function syncGroup(set: Stored, group: Stored, revision: string, context: ControllerContext): Stored {
   const { store, pods, now } = context;
   const wanted = numberAt(group, 'spec', 'replicas') ?? 1;

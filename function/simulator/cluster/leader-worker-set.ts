@@ -17,7 +17,7 @@ import type { Copy, PodTemplate } from './pods.ts';
 /** v0.9.0 is the first to report `observedGeneration`. */
 export type LeaderWorkerSetVersion = 'v0.8.0' | 'v0.9.0';
 
-/** Each keeps its reason and message when it turns False. */
+/** The real controller leaves a condition's reason and message as they are when it turns False. */
 const conditionTexts = [
   { type: 'Available', reason: 'AllGroupsReady', message: 'All replicas are ready' },
   { type: 'Progressing', reason: 'GroupsProgressing', message: 'Replicas are progressing' },
@@ -42,11 +42,13 @@ function groupPods(set: Stored, index: number, revision: string): PodTemplate[] 
   );
 }
 
-/** Groups are replaced strictly from the highest index down, so one that can't be spared holds up the rest. */
-function replaceable(old: readonly Copy[], spare: number): Copy[] {
+/**
+ * Groups are replaced strictly from the highest index down, so one that maxUnavailable protects blocks all lower ones.
+ */
+function replaceable(old: readonly Copy[], mayTakeDown: number): Copy[] {
   const chosen: Copy[] = [];
   for (const group of sortBy(old, ({ slot }) => [-Number(slot)])) {
-    if (group.ready && countReady(chosen) >= spare) break;
+    if (group.ready && countReady(chosen) >= mayTakeDown) break;
     chosen.push(group);
   }
   return chosen;
@@ -85,8 +87,8 @@ export function createLeaderWorkerSetController(version: LeaderWorkerSetVersion)
     });
 
     for (const group of live) if (Number(group.slot) >= size) pods.terminate(group);
-    const spare = countReady(live) - (wanted - maxUnavailable);
-    for (const group of replaceable(old.filter(isLive), spare)) pods.terminate(group);
+    const mayTakeDown = countReady(live) - (wanted - maxUnavailable);
+    for (const group of replaceable(old.filter(isLive), mayTakeDown)) pods.terminate(group);
     // A group's name is its index, so its successor waits until it is gone.
     const taken = new Set(groups.map(({ slot }) => slot));
     for (let index = 0; index < size; index++) {

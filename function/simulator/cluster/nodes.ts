@@ -42,7 +42,10 @@ export class Nodes {
     this.#pools.set(name, { size, capacity, nodes: this.#pools.get(name)?.nodes ?? [] });
   }
 
-  /** Takes the emptiest node that fits. Spreading fragments a pool the most, so it is the case to survive. */
+  /**
+   * Binds to the emptiest node that fits. Spreading pods fragments a pool the most, so placement is tested against its
+   * worst case.
+   */
   bind(poolName: string | undefined, devices: Devices): Binding | undefined {
     if (poolName === undefined && devices.size === 0) return { node: 'system', release: () => undefined };
     for (const [name, pool] of this.#pools) {

@@ -55,7 +55,7 @@ export interface PodTemplate {
 export interface Copy {
   readonly owner: Stored;
   readonly revision: string;
-  /** Where a controller keeps it among its siblings. */
+  /** Its position among its owner's copies, such as a LeaderWorkerSet's group index. */
   readonly slot: string;
   /** Whether its pods bind all at once or not at all. */
   readonly gangScheduled: boolean;
@@ -72,7 +72,9 @@ interface PodState extends PodTemplate {
   uid: string;
   image: string;
   broken: boolean;
-  /** Fixed when its claim templates are first found, as a pod's ResourceClaims are. */
+  /**
+   * The devices that it claims. Like a real pod's ResourceClaims, they don't follow later changes to their templates.
+   */
   devices?: Devices;
   binding?: Binding;
   runningAt?: number;
@@ -85,7 +87,7 @@ function isJob({ owner }: Copy): boolean {
   return owner.kind === 'Job';
 }
 
-/** Such a filter also covers the pods that are yet to be created. */
+/** Whether the filter names only an image. Such a filter also covers the pods that are yet to be created. */
 export function isWholeImage(filter: PodFilter): filter is { image: string } {
   const { image, labels, namespace, count } = filter;
   return image !== undefined && labels === undefined && namespace === undefined && count === undefined;
@@ -238,7 +240,7 @@ export class Pods {
     );
   }
 
-  /** A Job's pod ends at the time when any other would be ready. */
+  /** Ends a Job's pod when it reaches `runningAt`, the time at which another pod would become ready. */
   #finish(copy: Copy): void {
     const isDue = copy.pods.every(({ runningAt = Infinity }) => runningAt <= this.#loop.now);
     if (!isDue || this.jobsHeld || copy.outcome || copy.goneAt !== undefined) return;

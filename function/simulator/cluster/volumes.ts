@@ -4,7 +4,7 @@ import type { Store, Stored } from '../store.ts';
 
 export const claimKind = 'PersistentVolumeClaim';
 
-/** Any other claim that a pod names is the user's own, and is taken to exist, as its Secrets are. */
+/** Only a cache's claims are simulated. Any other claim that a pod names is the user's own, and is assumed to exist. */
 const cacheClaimPrefix = 'modelcache-';
 
 export function claimNamesOf(podSpec: unknown): string[] {

@@ -100,8 +100,11 @@ export class WorkloadCluster implements SimulatedCluster {
     this.#ensureNamespace('default');
   }
 
-  /** Takes on what an InferenceCluster says about it. A pool that is no longer mentioned stays, as does its first Gateway. */
-  describe(description: {
+  /**
+   * Applies what an InferenceCluster declares. Editing that resource removes no hardware, so a pool that it no longer
+   * lists stays, and so does the Gateway that it first named.
+   */
+  configure(description: {
     pools: readonly GpuPool[];
     gateway: { name: string; namespace: string };
     address: string | undefined;
@@ -125,7 +128,7 @@ export class WorkloadCluster implements SimulatedCluster {
       if (kind === scalingGroupKind && at(merged, 'spec', 'cliqueNames') === undefined) {
         throw invalid(merged, [{ path: ['spec', 'cliqueNames'], message: 'Required value' }]);
       }
-      // Alone among these kinds, a Deployment counts its annotations towards its generation.
+      // Kubernetes raises a Deployment's generation when its annotations change, which it does for no other kind here.
       const bumps = kind === 'Deployment' && live && live.metadata.annotations !== metadata.annotations;
       const generation = bumps ? live.metadata.generation + 1 : metadata.generation;
       return admit({ ...merged, metadata: { ...metadata, generation } }, live);
@@ -226,7 +229,10 @@ export class WorkloadCluster implements SimulatedCluster {
     this.#wake();
   }
 
-  /** A timer waits for the control plane to go quiet, which therefore sees every state on the way. */
+  /**
+   * Schedules a step with a timer, which fires only once the work queue is empty. So the control plane reconciles every
+   * state that the cluster passes through.
+   */
   #wake(): void {
     this.#loop.wakeAt(this.#task, this.#loop.now);
   }

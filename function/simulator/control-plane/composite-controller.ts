@@ -25,7 +25,10 @@ export interface RecordedEvent {
   message: string;
 }
 
-/** Given the keys of a response's deletes, and then of its applies, returns those that are carried out. */
+/**
+ * Chooses which of a reconcile's writes succeed. It is called with the keys of the deletes, and then with those of the
+ * applies.
+ */
 export type Interruption = (composite: Ref, keys: readonly string[]) => readonly string[];
 
 const maxBackoffSeconds = 30;
@@ -36,7 +39,7 @@ export class CompositeController {
   readonly events: RecordedEvent[] = [];
   /** The uids of composites whose status is given, and which are therefore left alone. */
   readonly pinned = new Set<string>();
-  /** Each composite's last final call, by uid. */
+  /** The last call of each composite's latest reconcile, by uid. */
   readonly exchanges = new Map<string, Exchange>();
   longestTtlSeconds = 0;
   prefetch = false;
@@ -111,13 +114,13 @@ export class CompositeController {
     let exchange: Exchange;
     try {
       const { now } = this.#loop;
-      const guess = this.prefetch ? this.exchanges.get(composite.metadata.uid)?.response : undefined;
+      const lastReconcile = this.prefetch ? this.exchanges.get(composite.metadata.uid)?.response : undefined;
       exchange = runToCompletion(
         (request) => this.#run(request, now),
         this.cache,
         composite,
         observed,
-        guess,
+        lastReconcile,
       );
     } catch (error) {
       const cause = errorMessage(error);
@@ -144,7 +147,10 @@ export class CompositeController {
     this.#store.writeStatus(composite, { ...fieldsAt(composite, 'status'), conditions });
   }
 
-  /** Deletes, refers, applies and writes status, in Crossplane's order. Returns the keys that were invalid. */
+  /**
+   * Follows Crossplane's order: deletes unwanted resources, records resourceRefs, applies, and writes status. Returns
+   * the keys of the resources that were invalid.
+   */
   #compose(
     original: Stored,
     kind: Kind,

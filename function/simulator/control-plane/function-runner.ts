@@ -61,19 +61,19 @@ function fetchAll(store: Reader, selectors: Selectors): Record<string, Resources
 
 /**
  * Calls the function until its requirements stop changing, and returns the final call. Throws if they never do.
- * What the response `guess` asked for is answered in the first call, which saves calls and changes no result.
+ * What the response `lastReconcile` asked for is sent with the first call, which saves calls and changes no result.
  */
 export function runToCompletion(
   call: (request: RunFunctionRequest) => RunFunctionResponse,
   store: Reader,
   composite: Stored,
   observed: ReadonlyMap<string, Stored>,
-  guess?: RunFunctionResponse,
+  lastReconcile?: RunFunctionResponse,
 ): Exchange {
   const resources = Object.fromEntries(Array.from(observed, ([key, object]) => [key, toResource(object)]));
   let previous: RunFunctionResponse | undefined;
   for (let calls = 0; calls < maxCalls; calls++) {
-    const asked = selectorsOf(previous ?? guess);
+    const asked = selectorsOf(previous ?? lastReconcile);
     const request: RunFunctionRequest = {
       meta: { tag: composite.metadata.uid, capabilities },
       observed: { composite: toResource(composite), resources },
@@ -87,9 +87,11 @@ export function runToCompletion(
     };
     const response = call(request);
     const fatal = response.results.some(({ severity }) => severity === Severity.SEVERITY_FATAL);
-    const wasForeseen =
-      !previous && guess && Object.keys(selectorsOf(response).required).every((key) => key in asked.required);
-    if (fatal || wasForeseen || sameJson(selectorsOf(response), asked)) return { request, response };
+    const wasPrefetched =
+      !previous &&
+      lastReconcile &&
+      Object.keys(selectorsOf(response).required).every((key) => key in asked.required);
+    if (fatal || wasPrefetched || sameJson(selectorsOf(response), asked)) return { request, response };
     previous = response;
   }
   throw new Error(`requirements didn't stabilize after ${maxCalls} calls`);

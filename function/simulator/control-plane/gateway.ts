@@ -12,7 +12,7 @@ import type { Store } from '../store.ts';
 
 /** The control plane's Gateway, and the faults that it can be given. */
 export interface SimulatedGateway {
-  /** What it sends requests along. */
+  /** The routes that it currently sends requests by. */
   readonly acceptedRoutes: AcceptedRoutes;
   setState(state: GatewayState): void;
   /** Gives every HTTPRoute `Accepted=False` with this reason. What was accepted before keeps serving. */
@@ -21,7 +21,10 @@ export interface SimulatedGateway {
   pause(paused: boolean): void;
 }
 
-/** Long enough for every composite to be reconciled while its route's status is stale. */
+/**
+ * The Gateway takes this long to accept a change, so that every composite is reconciled while its route's status is
+ * stale.
+ */
 const acceptSeconds = 1;
 
 export class ControlPlaneGateway implements SimulatedGateway {

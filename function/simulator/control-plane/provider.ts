@@ -12,13 +12,13 @@ import { readinessOf } from './object-readiness.ts';
 export const pollSeconds = 60;
 
 /** What one reconcile of an Object found. Whatever it lacks keeps its last value. */
-interface Finding {
+interface Observation {
   mirror?: Stored;
   ready?: StoredCondition;
   error?: string;
 }
 
-/** An Object and the remote object that it stood for when it was last reconciled. */
+/** The remote object that an Object managed when it was last reconciled. */
 interface Link {
   task: Task;
   generation: number;
@@ -58,7 +58,7 @@ function connectionError(object: Stored, cluster: WorkloadCluster | undefined): 
 }
 
 /** Creates or updates the remote object as far as the management policies allow. */
-function converge(object: Stored, manifest: KubeObject, cluster: WorkloadCluster): Finding {
+function converge(object: Stored, manifest: KubeObject, cluster: WorkloadCluster): Observation {
   const target = refOf(manifest);
   const before = cluster.store.get(target);
   const creates = !before && allows(object, 'Create');
@@ -88,9 +88,9 @@ export class Provider {
   readonly #fleet: Fleet;
   /** By the Object's uid. */
   readonly #links = new Map<string, Link>();
-  /** The uids of the Objects that have stood for each remote object. */
+  /** The uids of the Objects that have managed each remote object. */
   readonly #followers = new Map<string, Set<string>>();
-  /** The uids of Objects whose remote object changed without their hearing of it. */
+  /** The uids of Objects that missed a change to their remote object, having no watch or no connection. */
   readonly #stale = new Set<string>();
 
   constructor(store: Store, loop: EventLoop, fleet: Fleet) {
@@ -128,7 +128,10 @@ export class Provider {
     }
   }
 
-  /** A poll of an Object that is in step with a reachable cluster would find nothing, so it is left out. */
+  /**
+   * Polls only the Objects that are stale or unreachable. Polling the others would change nothing, and slow the
+   * simulation.
+   */
   #schedulePoll(): void {
     const run = (): void => {
       for (const [uid, { cluster, task }] of this.#links) {
@@ -142,7 +145,7 @@ export class Provider {
   #reconcile(object: Stored, task: Task): void {
     const manifest = manifestOf(object);
     const target = refOf(manifest);
-    const cluster = this.#fleet.behind(configName(object));
+    const cluster = this.#fleet.forProviderConfig(configName(object));
     const { uid, generation } = object.metadata;
     this.#link(uid, { task, generation, watch: at(object, 'spec', 'watch') === true, cluster, target });
 
@@ -153,16 +156,16 @@ export class Provider {
       if (!lingers) this.#store.remove(object);
       return;
     }
-    const finding = cluster?.reachable
+    const observation = cluster?.reachable
       ? converge(object, manifest, cluster)
       : { error: connectionError(object, cluster) };
-    this.#report(object, finding);
-    if (finding.error !== undefined) {
+    this.#report(object, observation);
+    if (observation.error !== undefined) {
       this.#loop.retry(task, pollSeconds);
       return;
     }
     this.#loop.reset(task);
-    if (finding.ready === creating) this.#loop.enqueue(task);
+    if (observation.ready === creating) this.#loop.enqueue(task);
   }
 
   #link(uid: string, link: Link): void {
@@ -173,7 +176,7 @@ export class Provider {
     this.#followers.set(key, (this.#followers.get(key) ?? new Set<string>()).add(uid));
   }
 
-  #report(object: Stored, { mirror, ready, error }: Finding): void {
+  #report(object: Stored, { mirror, ready, error }: Observation): void {
     const updates = [...(ready ? [ready] : []), synced(object.metadata.generation, error)];
     this.#store.writeStatus(object, {
       atProvider: mirror ? { manifest: mirror } : (fieldsAt(object, 'status', 'atProvider') ?? {}),

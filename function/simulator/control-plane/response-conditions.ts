@@ -22,7 +22,10 @@ export function sentConditions(response: RunFunctionResponse | undefined): Store
     }));
 }
 
-/** After a fatal error, what was sent counts and every other custom condition is unknown. */
+/**
+ * After a fatal result, Crossplane sets the conditions that the response holds, and makes every other custom one
+ * Unknown.
+ */
 export function fatalConditions(
   composite: Stored,
   response: RunFunctionResponse | undefined,
