@@ -18,6 +18,7 @@ class NotJson extends Error {}
 export function parseLeadingJson(text: string, file: string): { documents: Located[]; end: number } {
   const placeAt = placesIn(text, file);
   const documents: Located[] = [];
+  const index = new Map<number, Members>();
   let end = 0;
   let values = 0;
 
@@ -67,13 +68,11 @@ export function parseLeadingJson(text: string, file: string): { documents: Locat
 
   try {
     while (/^\s*[{[]/.test(text.slice(end))) {
-      const start = end;
-      end += checkFirstValue(text.slice(start));
-      const source = text.slice(start, end);
-      // A syntax tree is far larger than its value, so it is built only when a mistake needs a line.
-      let tree: Node | undefined;
-      const placeOf = (path: Path) => placeAt(start + offsetOf((tree ??= parseTree(source)), path));
-      documents.push({ value: JSON.parse(source), placeOf });
+      const start = end + text.slice(end).search(/[{[]/);
+      end += checkFirstValue(text.slice(end));
+      const placeOf = (path: Path) =>
+        placeAt(offsetOf(text, { offset: start, valueOffset: start }, path, index));
+      documents.push({ value: JSON.parse(text.slice(start, end)), placeOf });
     }
   } catch (error) {
     if (!(error instanceof NotJson)) throw error;
@@ -81,8 +80,47 @@ export function parseLeadingJson(text: string, file: string): { documents: Locat
   return { documents, end };
 }
 
-function offsetOf(tree: Node | undefined, path: Path): number {
-  const node = tree && findNodeAtLocation(tree, [...path]);
-  if (!node) return path.length > 0 ? offsetOf(tree, path.slice(0, -1)) : 0;
-  return node.parent?.type === 'property' ? node.parent.offset : node.offset;
+/** Where a field's name or a list's item starts, and where its value does. */
+interface Member {
+  offset: number;
+  valueOffset: number;
+}
+type Members = Map<Path[number], Member>;
+
+/** Indexes one object or array. The library's `parseTree` would do, but needs gigabytes for a file at the limit. */
+function membersAt(text: string, start: number): Members {
+  const members: Members = new Map();
+  let field: { name: string; offset: number } | undefined;
+  let depth = 0;
+  const add = (valueOffset: number): void => {
+    if (depth !== 1) return;
+    const offset = start + (field?.offset ?? valueOffset);
+    members.set(field?.name ?? members.size, { offset, valueOffset: start + valueOffset });
+  };
+  const open = (offset: number): void => {
+    add(offset);
+    depth++;
+  };
+  visit(text.slice(start), {
+    onObjectBegin: open,
+    onArrayBegin: open,
+    onObjectEnd: () => depth--,
+    onArrayEnd: () => depth--,
+    onLiteralValue(_value, offset) {
+      add(offset);
+    },
+    onObjectProperty(name, offset) {
+      if (depth === 1) field = { name, offset };
+    },
+  });
+  return members;
+}
+
+/** Only a mistake needs a position, so each object or array on its path is indexed on first use. */
+function offsetOf(text: string, from: Member, [part, ...deeper]: Path, index: Map<number, Members>): number {
+  if (part === undefined) return from.offset;
+  const members = index.get(from.valueOffset) ?? membersAt(text, from.valueOffset);
+  index.set(from.valueOffset, members);
+  const member = members.get(part);
+  return member ? offsetOf(text, member, deeper, index) : from.offset;
 }

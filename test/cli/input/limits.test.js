@@ -51,6 +51,12 @@ test.each([
     'f: has more than 5 million values; split it',
   ],
   [
+    'a mistake in dense JSON, at its line,',
+    asObjects,
+    () => `{"apiVersion": "v1", "x": [${'{"a": 1},'.repeat(400_000)}1],\n"kind": ""}`,
+    'f:2: kind: is required',
+  ],
+  [
     'too many mistakes in one manifest',
     asManifests,
     () => JSON.stringify(deployment).replace('"args":[', `$&${'1,'.repeat(150_000)}`),
