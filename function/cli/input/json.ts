@@ -1,11 +1,4 @@
-import {
-  findNodeAtLocation,
-  type JSONVisitor,
-  type Node,
-  parseTree,
-  printParseErrorCode,
-  visit,
-} from 'jsonc-parser';
+import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import { limits, tooDeep } from './limits.ts';
 import { InputError, type Located, type Path, placesIn } from './mistake.ts';
 

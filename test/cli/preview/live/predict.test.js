@@ -28,19 +28,19 @@ function dumpOf(sim, leftOut = []) {
     .map((object) => ({ ...object, metadata: { ...object.metadata, resourceVersion: '7' } }));
 }
 
-async function previewOf(items, edits, suppositions) {
+async function previewOf(items, edits, assumptions) {
   const folder = folderWith({
     'fleet.yaml': stringify({ apiVersion: 'v1', kind: 'List', items }),
     'edit.yaml': stringify(edits),
   });
   const dump = await readDump([join(folder, 'fleet.yaml')]);
   const { manifests } = await readInput([join(folder, 'edit.yaml')]);
-  const { verdict, rollouts, notices } = predict(dump, manifests, {
+  const { impact, rollouts, notices } = predict(dump, manifests, {
     loadSeconds,
     neverStarts: false,
-    ...suppositions,
+    ...assumptions,
   });
-  const effects = verdict.deployments.map(
+  const effects = impact.deployments.map(
     ({ name, reason, servingBefore, fewestServing, servingAfter, changes }) => {
       const moves = changes.map(({ action, cluster, successor }) =>
         [action, cluster, successor?.cluster].join(' ').trim(),
@@ -49,9 +49,9 @@ async function previewOf(items, edits, suppositions) {
     },
   );
   return {
-    verdict,
+    impact,
     rollouts,
-    summary: { outcome: verdict.outcome, effects, notices: [...dump.notices, ...notices] },
+    summary: { outcome: impact.outcome, effects, notices: [...dump.notices, ...notices] },
   };
 }
 
@@ -153,16 +153,16 @@ test.each([
 
 test('sits out a timed pause, and counts it and each load', async () => {
   const options = canary({ duration: '10m' });
-  const { verdict } = await previewOf(dumpOf(live(east(4), model(options), service())), [v2(options)]);
-  const [{ outcome, seconds }] = verdict.deployments;
+  const { impact } = await previewOf(dumpOf(live(east(4), model(options), service())), [v2(options)]);
+  const [{ outcome, seconds }] = impact.deployments;
   // Two loads, the pause and a drain; then a few waits for the route.
   const least = 2 * loadSeconds + 600 + 60;
   expect([outcome, seconds >= least, seconds < least + 150]).toEqual(['completes', true, true]);
 });
 
 test('a load that outlasts the deadline stalls on the way', async () => {
-  const { verdict } = await previewOf(dumpOf(live(east(2), model())), [v2()], { loadSeconds: 400 });
-  expect(verdict.deployments).toMatchObject([
+  const { impact } = await previewOf(dumpOf(live(east(2), model())), [v2()], { loadSeconds: 400 });
+  expect(impact.deployments).toMatchObject([
     { outcome: 'completes', passingStall: { reason: 'ProgressDeadlineExceeded' } },
   ]);
 });
@@ -198,9 +198,9 @@ describe('starts from', () => {
     change(sim, v2(canary({})));
     const promoted = v2(canary({}));
     promoted.metadata.annotations = { 'modelplane.ai/promote': '1' };
-    const { rollouts, verdict } = await previewOf(dumpOf(sim), [promoted]);
+    const { rollouts, impact } = await previewOf(dumpOf(sim), [promoted]);
     const { reason, traffic } = rollouts[0].frames[0];
-    expect([reason, Object.values(traffic.revisions).sort(), verdict.outcome]).toEqual([
+    expect([reason, Object.values(traffic.revisions).sort(), impact.outcome]).toEqual([
       'Paused',
       [10, 90],
       'completes',
@@ -360,7 +360,7 @@ describe('an incomplete fleet', () => {
       [east(1), model()],
       /fleet.yaml:\d+: ModelDeployment chat is a manifest, not what a control plane holds; /,
     ],
-  ])('is refused where any verdict would be a guess (%#)', async (items, message) => {
+  ])('is refused where any prediction would be a guess (%#)', async (items, message) => {
     await expect(previewOf(items, [v2()])).rejects.toThrow(message);
   });
 });
