@@ -15,7 +15,6 @@ import { holdAll } from '../composition/hold.ts';
 import { eventsOnChange } from '../conditions/events.ts';
 import { type Finding, internalError, unknownConditions } from '../conditions/finding.ts';
 import type { KubeObject } from '../kube/object.ts';
-import { withSelectorBudgets } from '../scheduling/devices.ts';
 import { type Fields, fieldsAt, numberAt, stringAt, withoutUndefined } from '../util/fields.ts';
 import { composeCache } from './cache/compose.ts';
 import { composeDeployment } from './deployment/compose.ts';
@@ -45,19 +44,19 @@ export function isStatusStep(composite: KubeObject, input: Fields | undefined): 
   return handlerFor(composite) === undefined || stringAt(input, 'kind') === readinessInput.kind;
 }
 
-/** The last resort, when a handler could not even derive its status, or what it decided can't be sent. */
+/** Keeps every resource as it is, for when a handler threw or its response is too large to send. */
 function reportFailure(call: Call, kind: Kind, cause: Finding): Report {
   return {
     resources: holdAll(call),
     ready: false,
-    // What a Gateway accepted is a claim about now, which nothing has checked.
+    // status.backends says what the Gateway accepts right now, which this pass could not check, so it is dropped.
     status: { ...fieldsAt(readStored(kind.status, call.composite.status)), backends: undefined },
     conditions: unknownConditions(kind.conditionTypes, cause),
     ttlSeconds: ttl.waiting,
   };
 }
 
-/** Decides what a composite of a kind that we serve should consist of. A handler's failure holds, as does a `refusal`. */
+/** Runs the composite's handler. If that throws, or a `refusal` is given, nothing changes and status says why. */
 export function compose(call: Call, refusal?: Finding): Outcome {
   const served = handlerFor(call.composite);
   if (!served) throw new Error(`${call.composite.kind} is not a kind that this function serves`);
@@ -65,7 +64,7 @@ export function compose(call: Call, refusal?: Finding): Outcome {
 
   let report: Report;
   try {
-    report = refusal ? reportFailure(call, kind, refusal) : withSelectorBudgets(() => handler(call));
+    report = refusal ? reportFailure(call, kind, refusal) : handler(call);
   } catch (error) {
     report = reportFailure(call, kind, internalError(error));
   }

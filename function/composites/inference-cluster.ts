@@ -20,6 +20,7 @@ import { isReady, judgeObject, type ObjectVerdict } from '../readiness/provider-
 import { queryFor } from '../readiness/rules.ts';
 import { gatewayApiVersion } from '../routing/http-route.ts';
 import { claimsOfReplica, replicasOn, usageOf } from '../scheduling/claims.ts';
+import { createSelectorBudgets } from '../scheduling/selector-budgets.ts';
 
 const keys = {
   providerConfig: 'cluster-provider-config-kubernetes',
@@ -192,6 +193,7 @@ export function composeCluster(call: Call): Report {
     resources.set(keys.usage, { resource: deletionGuard(name), ready: call.observed.has(keys.usage) });
   }
 
+  const budgets = createSelectorBudgets();
   const storageClassName = existing.cache?.storageClassName;
   const status: InferenceClusterStatus = {
     providerConfigRef: { name: configName },
@@ -206,7 +208,7 @@ export function composeCluster(call: Call): Report {
     gpuPools: pools,
     replicas: replicas?.length ?? stored.replicas,
     usage: replicas
-      ? usageOf(replicas.flatMap((replica) => claimsOfReplica(replica, pools) ?? []))
+      ? usageOf(replicas.flatMap((replica) => claimsOfReplica(replica, pools, budgets) ?? []))
       : stored.usage,
   };
   return { resources, ready, status, conditions, ttlSeconds: ready ? ttl.settled : ttl.waiting };

@@ -10,7 +10,10 @@ export type Selector = { apiVersion: string; kind: string; namespace?: string } 
 
 /** Reads the resources that Crossplane fetched, and records what it should fetch next. */
 export interface Lookups {
-  /** What the selector matches, sorted by namespace and name. Undefined until Crossplane has answered. */
+  /**
+   * Asks Crossplane for what the selector matches. It is undefined until Crossplane calls again with the answer,
+   * which is sorted by namespace and name.
+   */
   find(selector: Selector): readonly KubeObject[] | undefined;
 }
 

@@ -3,8 +3,9 @@ import type { KubeObject } from '../kube/object.ts';
 import { ttl } from './contract.ts';
 
 /**
- * Crossplane writes status fields beside the old conditions, and the new conditions a moment later. So a
- * generation that is not ready is published only once Ready is no longer True, or the pair would vouch for it.
+ * Crossplane writes our status fields first, and our conditions a moment later. In between, a reader could see the
+ * new observedGeneration with the old Ready=True, and take a spec that isn't ready for one that is. So such a
+ * generation is published only once Ready is no longer True.
  */
 export function generationToPublish(
   composite: KubeObject,
@@ -17,6 +18,6 @@ export function generationToPublish(
 
 /** While Crossplane's circuit breaker is open it drops watch events, edits included, and leaves only the TTL. */
 export function ttlFor(composite: KubeObject, seconds: number): number {
-  const deaf = conditionOf(composite, 'Responsive')?.status === 'False';
-  return deaf ? Math.min(seconds, ttl.waiting) : seconds;
+  const isBreakerOpen = conditionOf(composite, 'Responsive')?.status === 'False';
+  return isBreakerOpen ? Math.min(seconds, ttl.waiting) : seconds;
 }

@@ -27,7 +27,7 @@ export function readSpec<Spec extends z.ZodType>(
     : { spec: value };
 }
 
-/** Stored state is input like any other: what doesn't parse counts as lost. */
+/** Reads what an earlier pass stored. Anyone may have edited it, so what doesn't parse is treated as lost. */
 export function readStored<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
@@ -51,7 +51,7 @@ export function allAnswered<T>(answers: readonly (T | undefined)[]): answers is 
   return !answers.includes(undefined);
 }
 
-/** Looks up by labels that a user wrote. Crossplane may refuse ones that nothing could have, so those aren't sent. */
+/** Asks Crossplane for what has some labels that a user wrote. Invalid labels could fail the reconcile, so they match nothing. */
 export function findLabelled(
   lookups: Lookups,
   kind: Kind,

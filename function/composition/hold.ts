@@ -1,3 +1,4 @@
+/** Crossplane deletes whatever a response leaves out. To hold is to send back what exists, so that nothing changes. */
 import { apiGroup } from '../api/labels.ts';
 import { conditionOf } from '../kube/condition.ts';
 import type { KubeObject, Labels } from '../kube/object.ts';
@@ -5,7 +6,7 @@ import { type Fields, fieldsAt, withoutUndefined } from '../util/fields.ts';
 import { perObject } from '../util/memo.ts';
 import type { Call, Composed } from './contract.ts';
 
-/** For kinds whose spec the server adds to, the fields that we set. */
+/** The spec fields that we set, for the kinds whose spec the API server or a controller adds to. */
 const ownSpecFields = new Map([
   ['Object', ['forProvider', 'managementPolicies', 'providerConfigRef', 'readiness', 'watch']],
   ['Service', ['ports']],
@@ -19,7 +20,10 @@ function pick<T extends Fields | Labels>(
   return kept.length > 0 ? (Object.fromEntries(kept) as T) : undefined;
 }
 
-/** An observed resource as desired state that changes nothing. Echoing a server's field would take it over. */
+/**
+ * An observed resource as desired state that changes nothing. Fields that a server set are left out, because
+ * under server-side apply, sending one back would make us its owner.
+ */
 export const held = perObject((observed: KubeObject): KubeObject => {
   const { apiVersion, kind, metadata } = observed;
   const specFields = ownSpecFields.get(kind);

@@ -30,7 +30,7 @@ export function stalledCondition(stall: Finding | undefined): Condition {
   return condition('Stalled', stall ? 'True' : 'False', stall ?? { reason: 'NotStalled', message: '' });
 }
 
-/** For when nothing could be worked out. A response that is too large stays so until a person acts. */
+/** For when no status could be derived. Only a person can shrink a response that is too large, so that stalls. */
 export function unknownConditions(types: readonly string[], cause: Finding): Condition[] {
   const isStall = (type: string): boolean => type === 'Stalled' && cause.reason === 'ResponseTooLarge';
   return types.map((type) => condition(type, isStall(type) ? 'True' : 'Unknown', cause));
@@ -55,6 +55,6 @@ export function aggregate(findings: readonly (Finding & { subject: string })[]):
 export function internalError(error: unknown): Finding {
   return {
     reason: 'InternalError',
-    message: `The function failed and left everything as it was: ${errorMessage(error)}`,
+    message: `The function hit a bug, and skipped what depends on the step that failed: ${errorMessage(error)}`,
   };
 }

@@ -33,12 +33,12 @@ export function describeLabels(labels: Labels): string {
 
 /** Joins as many clauses as fit, and counts the rest. The first is always there, cut if it must be. */
 export function joinClauses(clauses: readonly string[], maxBytes = 900): string {
-  const room = maxBytes - `; and ${clauses.length} more`.length;
-  const [first = '', ...rest] = clauses;
-  let joined = bounded(first, room);
-  for (const [position, clause] of rest.entries()) {
+  const limit = maxBytes - `; and ${clauses.length} more`.length;
+  const [first = '', ...others] = clauses;
+  let joined = bounded(first, limit);
+  for (const [position, clause] of others.entries()) {
     const longer = `${joined}; ${clause}`;
-    if (Buffer.byteLength(longer) > room) return `${joined}; and ${rest.length - position} more`;
+    if (Buffer.byteLength(longer) > limit) return `${joined}; and ${others.length - position} more`;
     joined = longer;
   }
   return joined;

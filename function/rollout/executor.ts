@@ -1,6 +1,7 @@
+import type { Lookups } from '../composition/contract.ts';
 import { type Finding, internalError } from '../conditions/finding.ts';
-import type { Pass, Plan, StageFunction } from './pass.ts';
-import { Unanswered } from './room.ts';
+import { requestCapacity } from './observe/capacity.ts';
+import type { Pass, Plan, StageFunction, StageResult } from './pass.ts';
 
 export interface Stage<Name extends string = string> {
   name: Name;
@@ -16,16 +17,28 @@ export interface Stage<Name extends string = string> {
 export interface StageOutcome {
   stage: Stage;
   result: 'continued' | 'held' | 'failed' | 'threw' | 'skipped';
-  /** For a skipped stage, that of the stage which it waits for. */
+  /** A skipped stage has the finding of the stage that it waits for. */
   finding?: Finding;
 }
 
-/** Runs the stages in order. One that throws leaves the plan as it found it. */
+/** Runs a stage, and once more with the fleet's capacity if it needs that. Undefined until Crossplane has answered. */
+function runStage(lookups: Lookups, { run }: Stage, pass: Pass, plan: Plan): StageResult | undefined {
+  const { needsCapacity, ...result } = run(pass, plan);
+  if (!needsCapacity) return result;
+  const capacity = requestCapacity(lookups, pass, plan);
+  return capacity && run(pass, { ...plan, capacity });
+}
+
+/**
+ * Runs the stages in order, and applies each one's result to the plan. One that throws changes nothing.
+ * Undefined while a lookup is unanswered: nothing that was decided counts then, and Crossplane calls again.
+ */
 export function execute(
+  lookups: Lookups,
   stages: readonly Stage[],
   pass: Pass,
   start: Plan,
-): { plan: Plan; outcomes: StageOutcome[] } {
+): { plan: Plan; outcomes: StageOutcome[] } | undefined {
   let plan = start;
   const outcomes: StageOutcome[] = [];
   for (const stage of stages) {
@@ -39,15 +52,16 @@ export function execute(
       continue;
     }
     try {
-      const { hold, fail, done, ...changes } = stage.run(pass, plan);
-      plan = { ...plan, ...changes };
+      const result = runStage(lookups, stage, pass, plan);
+      if (!result) return undefined;
+      const { hold, fail, done, timers = [], ...changes } = result;
+      plan = { ...plan, ...changes, timers: [...plan.timers, ...timers] };
       outcomes.push({
         stage,
         result: fail ? 'failed' : hold ? 'held' : 'continued',
         finding: fail ?? hold ?? done,
       });
     } catch (error) {
-      if (error instanceof Unanswered) throw error;
       outcomes.push({ stage, result: 'threw', finding: internalError(error) });
     }
   }

@@ -1,55 +1,70 @@
+/** The values that the stages of a pass share. A pass is one run of the stages over one ModelDeployment. */
 import type { ModelDeploymentSpec } from '../api/model-deployment.ts';
-import type { Call, Composed } from '../composition/contract.ts';
+import type { Composed } from '../composition/contract.ts';
 import type { Finding } from '../conditions/finding.ts';
-import type { Clocks } from './clocks.ts';
-import type { OwnThings } from './fleet.ts';
-import type { Goal } from './goal.ts';
-import type { Owner, Replica } from './replica.ts';
-import type { Room } from './room.ts';
-import type { RolloutState } from './state.ts';
-import type { Version } from './version.ts';
+import type { KubeObject } from '../kube/object.ts';
+import type { SelectorBudgets } from '../scheduling/selector-budgets.ts';
+import type { Capacity } from './observe/capacity.ts';
+import type { Dependencies } from './observe/dependencies.ts';
+import type { Goal } from './policy/goal.ts';
+import type { Replica } from './replica.ts';
+import type { Revision } from './revision.ts';
+import type { Owner } from './slots.ts';
+import type { RolloutState } from './state/stored.ts';
+import type { Clock, Timer } from './state/timers.ts';
 
-/** What every stage of one pass is given. */
+/** What is known when a pass starts. It has no way to ask Crossplane for more, so a stage can only decide. */
 export interface Pass {
-  call: Call;
   owner: Owner;
   spec: ModelDeploymentSpec;
-  own: OwnThings;
-  /** The template as it stands. */
-  target: Version;
-  /** What replicas are moved to: the target or, after an abort, the stable version. */
-  lead: Version;
-  /** Absent on a first deployment, and after the state was lost. */
-  stable: Version | undefined;
-  clocks: Clocks;
+  /** The deployment's composed resources, by key. */
+  observed: ReadonlyMap<string, KubeObject>;
+  dependencies: Dependencies;
+  /** The revision of the template as it is now. */
+  latest: Revision;
+  /** The revision that replicas are moved to: the latest one or, after an abort, the stable one. */
+  target: Revision;
+  /** The last revision on which every replica was ready. Absent on a first deployment, and if the state was lost. */
+  stable: Revision | undefined;
+  clock: Clock;
+  selectorBudgets: SelectorBudgets;
 }
 
 /** What has been decided so far. It starts as what exists, so a stage that doesn't run changes nothing. */
 export interface Plan {
+  /** The replicas to send to Crossplane. One that is left out of this list is deleted. */
   replicas: readonly Replica[];
+  /** Replicas that were promised the same devices as another deployment's, and are being deleted for it. */
+  raceLosers: readonly Replica[];
   state: RolloutState;
   goal: Goal;
-  room: Room;
+  /** What is still free in the fleet. Absent until a stage needs it, so a settled deployment never fetches it. */
+  capacity?: Capacity;
+  /** How many replicas of the target will be created once a deletion frees the devices reserved for them. */
+  reserved: number;
   /** Verification Jobs, by key. */
-  runs: ReadonlyMap<string, Composed>;
-  /** Replicas of the lead that have devices set aside, once what holds them has gone. */
-  awaited: number;
+  jobs: ReadonlyMap<string, Composed>;
+  /** The timers to keep running. Any other timer ends with this pass. */
+  timers: readonly Timer[];
   /** Why fewer replicas are placed than wanted. */
   shortfall?: Finding;
-  /** The lead's percentage of the traffic, during a canary. */
-  weight?: number;
-  /** A pause, a grace period or a drain is being waited out, so the deadline rests. */
-  resting?: 'pause' | 'timer';
+  /** The percentage of the traffic that the canary is being given. */
+  canaryWeight?: number;
+  /** A pause step, or the timer of a grace period or a drain. The progress deadline doesn't count this time. */
+  waitingFor?: 'pause' | 'timer';
 }
 
-/** A stage's changes, and how it ended. With neither `hold` nor `fail` it continues. */
-export interface Step extends Partial<Plan> {
-  /** It is waiting for this. */
+/** The fields of the plan that a stage changes, and how it ended. Its `timers` are added to the plan's. */
+export interface StageResult extends Partial<Plan> {
+  /** It can't decide without `plan.capacity`. The executor drops this result, fetches that and runs it again. */
+  needsCapacity?: boolean;
+  /** It is waiting for this, which should pass by itself. */
   hold?: Finding;
   /** It can't go on until a person acts. */
   fail?: Finding;
-  /** What to report if it continued. */
+  /** What to report if it neither held nor failed. */
   done?: Finding;
 }
 
-export type StageFunction = (pass: Pass, plan: Plan) => Step;
+/** A pure function: it changes neither argument, and its result depends on nothing else. */
+export type StageFunction = (pass: Pass, plan: Plan) => StageResult;

@@ -1,23 +1,39 @@
+/** One pass over a ModelDeployment: work out its revisions, run the stages, and check the progress deadline. */
 import type { ModelDeploymentSpec } from '../api/model-deployment.ts';
 import type { Call } from '../composition/contract.ts';
 import { identityOf } from '../composition/handler.ts';
 import { holdAll } from '../composition/hold.ts';
 import type { Finding } from '../conditions/finding.ts';
-import { Clocks } from './clocks.ts';
-import { type Activity, activityOf, deadlineClock, hasPassedDeadline } from './deadline.ts';
+import type { SelectorBudgets } from '../scheduling/selector-budgets.ts';
 import { execute, type StageOutcome } from './executor.ts';
-import type { OwnThings } from './fleet.ts';
+import { latestModelWeights } from './model-weights.ts';
+import type { Dependencies } from './observe/dependencies.ts';
 import type { Pass, Plan } from './pass.ts';
+import {
+  type Activity,
+  activityOf,
+  deadlineTimer,
+  deadlineTimerPrefix,
+  hasReplicaPastDeadline,
+} from './policy/deadline.ts';
 import type { Replica } from './replica.ts';
-import { Room, Unanswered } from './room.ts';
+import { type Revision, revisionOf } from './revision.ts';
 import { stages } from './stages.ts';
-import { runKeyPrefix } from './stages/verification.ts';
-import type { RolloutState } from './state.ts';
-import { steer } from './steering.ts';
-import { type Version, versionOf } from './version.ts';
-import { weightsToRun } from './weights.ts';
+import { jobKeyPrefix } from './stages/verification.ts';
+import { applyUserChanges } from './state/commands.ts';
+import type { RolloutState } from './state/stored.ts';
+import { hasExpired } from './state/timers.ts';
 
-export interface Result {
+/** What the handler has read before a pass. */
+export interface PassInput {
+  spec: ModelDeploymentSpec;
+  replicas: readonly Replica[];
+  dependencies: Dependencies;
+  stored: RolloutState;
+  selectorBudgets: SelectorBudgets;
+}
+
+export interface PassResult {
   pass: Pass;
   plan: Plan;
   outcomes: readonly StageOutcome[];
@@ -25,74 +41,97 @@ export interface Result {
   pastDeadline: boolean;
 }
 
-function versionsOf(
-  call: Call,
-  spec: ModelDeploymentSpec,
-  own: OwnThings,
-  replicas: readonly Replica[],
-  stored: RolloutState,
-): { target: Version; stable: Version | undefined } {
-  const { namespace } = identityOf(call.composite);
-  const { template } = spec;
+/** When the latest revision is the stable one they are the same object, so revisions can be compared with `===`. */
+function revisionsOf(
+  namespace: string,
+  { spec: { template }, replicas, dependencies: { caches }, stored }: PassInput,
+): { latest: Revision; stable: Revision | undefined } {
   const cacheName = template.spec.modelCacheRef?.name;
-  const cache = own.caches.get(cacheName ?? '');
-  const weights = weightsToRun(cacheName, cache, replicas, stored.rollout?.weights ?? stored.stable?.weights);
-  const target = versionOf(namespace, template, cache, weights);
-  if (stored.stable?.revision === target.revision) return { target, stable: target };
+  const cache = caches.get(cacheName ?? '');
+  const modelWeights = latestModelWeights(
+    cacheName,
+    cache,
+    replicas,
+    stored.rollout?.weights ?? stored.stable?.weights,
+  );
+  const latest = revisionOf(namespace, template, cache, modelWeights);
+  if (stored.stable?.revision === latest.id) return { latest, stable: latest };
 
   const kept = stored.stable?.template;
-  if (!kept) return { target, stable: undefined };
-  // Tolerations answer to the clusters as they are now, whichever revision runs.
+  if (!kept) return { latest, stable: undefined };
+  // Tolerations are about the clusters' taints as they are now, so the stable revision takes the current ones too.
   const stableTemplate = { ...kept, spec: { ...kept.spec, tolerations: template.spec.tolerations } };
-  const stableCache = own.caches.get(kept.spec.modelCacheRef?.name ?? '');
-  return { target, stable: versionOf(namespace, stableTemplate, stableCache, stored.stable?.weights) };
+  const stableCache = caches.get(kept.spec.modelCacheRef?.name ?? '');
+  return { latest, stable: revisionOf(namespace, stableTemplate, stableCache, stored.stable?.weights) };
 }
 
-/** One pass: the stages, and then the deadline, however they ended. Undefined while a lookup is unanswered. */
-export function runPass(
-  call: Call,
-  spec: ModelDeploymentSpec,
-  own: OwnThings,
-  replicas: readonly Replica[],
-  stored: RolloutState,
-): Result | undefined {
-  const { target, stable } = versionsOf(call, spec, own, replicas, stored);
-  const state = steer(stored, call.composite, target, Math.min(replicas.length, spec.replicas));
-  const lead = state.rollout?.aborted === undefined ? target : (stable ?? target);
-  const clocks = new Clocks(state.clocks, call.now);
-  const pass = { call, owner: identityOf(call.composite), spec, own, target, lead, stable, clocks };
-  const start: Plan = {
+/** The plan that changes nothing. */
+function initialPlan(call: Call, replicas: readonly Replica[], state: RolloutState): Plan {
+  return {
     replicas,
+    raceLosers: [],
     state,
-    goal: { count: 0, others: replicas.length, beside: false, neverInPlace: true, unverified: false },
-    room: new Room(pass, replicas, []),
-    runs: new Map([...holdAll(call)].filter(([key]) => key.startsWith(runKeyPrefix))),
-    awaited: 0,
+    goal: {
+      targetReplicas: 0,
+      oldReplicas: replicas.length,
+      isCanary: false,
+      neverInPlace: true,
+      unverified: false,
+    },
+    reserved: 0,
+    jobs: new Map([...holdAll(call)].filter(([key]) => key.startsWith(jobKeyPrefix))),
+    timers: [],
+  };
+}
+
+/** It may ask Crossplane for the fleet's capacity through `call.lookups`, and is undefined until that is answered. */
+export function runPass(call: Call, input: PassInput): PassResult | undefined {
+  const { spec, replicas, dependencies, stored, selectorBudgets } = input;
+  const owner = identityOf(call.composite);
+  const { latest, stable } = revisionsOf(owner.namespace, input);
+  const state = applyUserChanges(stored, call.composite, latest, Math.min(replicas.length, spec.replicas));
+  const target = state.rollout?.aborted === undefined ? latest : (stable ?? latest);
+  const clock = { now: call.now, startTimes: new Map(Object.entries(state.clocks)) };
+  const pass = {
+    owner,
+    spec,
+    observed: call.observed,
+    dependencies,
+    latest,
+    target,
+    stable,
+    clock,
+    selectorBudgets,
   };
 
-  let executed;
-  try {
-    executed = execute(stages, pass, start);
-  } catch (error) {
-    if (error instanceof Unanswered) return undefined;
-    throw error;
-  }
+  const executed = execute(call.lookups, stages, pass, initialPlan(call, replicas, state));
+  if (!executed) return undefined;
   const { plan, outcomes } = executed;
-  const wasCutShort = outcomes.some(({ result }) => result === 'threw');
+
+  // The deadline is checked however the stages ended, so that no error can hide it.
+  const hadError = outcomes.some(({ result }) => result === 'threw');
   const activity = activityOf(pass, plan);
-  const pastDeadline = hasPassedDeadline(pass, plan, activity, wasCutShort);
-  const kept = clocks.toStore((name) => wasCutShort && !name.startsWith(deadlineClock));
+  const deadline = deadlineTimer(pass, plan, activity, hadError);
+  const timers = deadline ? [...plan.timers, deadline] : plan.timers;
+  // A stage that threw or was skipped has returned none of its timers, and they must not restart because of that.
+  const interrupted = hadError
+    ? [...clock.startTimes].filter(([name]) => !name.startsWith(deadlineTimerPrefix))
+    : [];
+  const clocks = Object.fromEntries([
+    ...interrupted,
+    ...timers.map(({ name, startedAt }) => [name, startedAt] as const),
+  ]);
   return {
     pass,
-    plan: { ...plan, state: { ...plan.state, clocks: kept } },
+    plan: { ...plan, timers, state: { ...plan.state, clocks } },
     outcomes,
     activity,
-    pastDeadline,
+    pastDeadline: hasExpired(deadline) || hasReplicaPastDeadline(pass, plan),
   };
 }
 
-/** With progressDeadlineAbort, turns a passed deadline into an abort, which the next pass carries out. */
-export function abortIfAsked({ pass, plan }: Result, stall: Finding): RolloutState {
+/** With `progressDeadlineAbort`, turns a passed deadline into an abort, which the next pass carries out. */
+export function abortIfAsked({ pass, plan }: PassResult, stall: Finding): RolloutState {
   const { state } = plan;
   const { rollout } = state;
   if (!rollout || rollout.aborted !== undefined || !pass.stable || !pass.spec.strategy.progressDeadlineAbort)

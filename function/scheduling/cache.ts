@@ -11,8 +11,8 @@ export interface Cache {
   name: string;
   namespace: string;
   clusterLabels: Labels;
-  /** The current repo and revision. Absent until this function has reconciled the cache. */
-  weights?: string;
+  /** A fingerprint of the repo and revision that it holds now. Absent until the cache has been reconciled. */
+  modelWeights?: string;
   clusters: ReadonlyMap<string, CacheClusterStatus>;
 }
 
@@ -24,7 +24,7 @@ export interface Mount {
   failed: boolean;
 }
 
-/** Undefined for one that is being deleted, since its claims are going too. */
+/** A cache that is being deleted counts as missing, since its volumes are going too. */
 export function readCache(object: KubeObject | undefined): Cache | undefined {
   if (!object || isTerminating(object)) return undefined;
   const status = parse(modelCache.status, object.status, 'status').value;
@@ -33,18 +33,21 @@ export function readCache(object: KubeObject | undefined): Cache | undefined {
     namespace: object.metadata.namespace ?? '',
     clusterLabels:
       parse(z.optional(matchLabels), at(object.spec, 'clusterSelector', 'matchLabels'), 'spec').value ?? {},
-    weights: status?.weights,
+    modelWeights: status?.weights,
     clusters: new Map(status?.clusters?.map((entry) => [entry.name, entry])),
   };
 }
 
-/** The claims that a cache has on a cluster. A status that lists none, as Modelplane's doesn't, means the plain one. */
+/** A cache's volumes on a cluster. A status that Modelplane wrote lists none, and has one under the default name. */
 export function mountsOn(cache: Cache, cluster: string): (Mount & { weights?: string })[] {
   const entry = cache.clusters.get(cluster);
   if (!entry) return [];
   const failed = entry.phase === 'Failed';
   return (
-    entry.volumes?.map((volume) => ({ ...volume, failed: failed && volume.weights === cache.weights })) ?? [
+    entry.volumes?.map((volume) => ({
+      ...volume,
+      failed: failed && volume.weights === cache.modelWeights,
+    })) ?? [
       { claimName: cacheClaimName(cache.namespace, cache.name), staged: entry.phase === 'Ready', failed },
     ]
   );
@@ -53,7 +56,7 @@ export function mountsOn(cache: Cache, cluster: string): (Mount & { weights?: st
 export function mountOf(
   cache: Cache | undefined,
   cluster: string,
-  weights: string | undefined,
+  modelWeights: string | undefined,
 ): Mount | undefined {
-  return cache && mountsOn(cache, cluster).find((mount) => mount.weights === weights);
+  return cache && mountsOn(cache, cluster).find((mount) => mount.weights === modelWeights);
 }

@@ -1,3 +1,4 @@
+/** Works out which devices a ModelReplica occupies, from its spec. */
 import { z } from 'zod';
 import { engineFields, memberFields, podsPerCopy } from '../api/engine.ts';
 import type { Device } from '../api/inference-class.ts';
@@ -16,10 +17,11 @@ import { fitName, labelValue } from '../kube/names.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { at, numberAt, stringAt } from '../util/fields.ts';
 import { perObject, perRecentValue } from '../util/memo.ts';
-import { passes } from './devices.ts';
-import { type Claim, merged } from './ledger.ts';
+import { type Claim, mergeClaims } from './admission.ts';
+import { passesSelectors } from './devices.ts';
+import type { SelectorBudgets } from './selector-budgets.ts';
 
-/** The part of a replica's engines that decides what it occupies. A fault elsewhere in it doesn't matter here. */
+/** Only the fields that decide what a replica occupies, so that one with an invalid pod template is still charged. */
 const footprint = z.array(
   z.object({
     name: z.string().optional(),
@@ -43,7 +45,7 @@ export function hasFinishedChanging(replica: KubeObject): boolean {
   return state ? state === 'Complete' : conditionOf(replica, 'ModelReady')?.status === 'True';
 }
 
-/** Its footprint, with a surge copy counted for as long as one may exist. */
+/** A replica's footprint, plus its surge copy for as long as an update in place may be running one. */
 export function occupancyOf(replica: KubeObject): Footprint | undefined {
   const engines = footprintOf(replica);
   if (hasFinishedChanging(replica)) return engines;
@@ -64,13 +66,14 @@ function deviceFor(
   request: DeviceRequest,
   pool: GpuPool,
   taken: ReadonlyMap<string, number>,
+  budgets: SelectorBudgets,
 ): Device | undefined {
   const claimable = pool.devices.filter(({ claim }) => claim === 'DRA');
   const ofClass = claimable.filter(({ deviceClassName }) => deviceClassName === request.deviceClassName);
   const candidates = ofClass.length > 0 ? ofClass : claimable;
   if (candidates.length < 2) return candidates[0];
   const fits = (device: Device): boolean => {
-    const result = passes(device, request.selectors ?? []);
+    const result = passesSelectors(device, request.selectors ?? [], budgets.accounting);
     return (
       'matches' in result && result.matches && device.count - (taken.get(device.name) ?? 0) >= request.count
     );
@@ -78,14 +81,20 @@ function deviceFor(
   return candidates.find(fits) ?? candidates[0];
 }
 
-export function claimsOf(engines: Footprint, pools: readonly GpuPool[], pending: boolean): Claim[] {
+/** `pending` says whether the pods may still be waiting for a node. */
+export function claimsOf(
+  engines: Footprint,
+  pools: readonly GpuPool[],
+  pending: boolean,
+  budgets: SelectorBudgets,
+): Claim[] {
   return engines.flatMap(({ copies, members }) =>
     members.flatMap((member) => {
       const pool = pools.find(({ name }) => name === member.nodePoolName);
       if (!pool) return [];
       const devices = new Map<string, number>();
       for (const request of member.deviceRequests ?? []) {
-        const device = deviceFor(request, pool, devices);
+        const device = deviceFor(request, pool, devices, budgets);
         if (device) devices.set(device.name, (devices.get(device.name) ?? 0) + request.count);
       }
       return devices.size > 0
@@ -95,6 +104,7 @@ export function claimsOf(engines: Footprint, pools: readonly GpuPool[], pending:
   );
 }
 
+/** We can't see pods, so any replica that is not ready may have one that is still waiting for a node. */
 function mayLackNodes(replica: KubeObject): boolean {
   if (isTerminating(replica)) return false;
   if (lags(replica, numberAt(replica, 'status', 'observedGeneration'))) return true;
@@ -102,18 +112,25 @@ function mayLackNodes(replica: KubeObject): boolean {
   return ready ? ready.status !== 'True' : replica.metadata.creationTimestamp !== undefined;
 }
 
-/** Undefined if its engines can't be read. */
-export function claimsOfReplica(replica: KubeObject, pools: readonly GpuPool[]): Claim[] | undefined {
+/** What a ModelReplica claims on its cluster, or undefined if its engines can't be read. */
+export function claimsOfReplica(
+  replica: KubeObject,
+  pools: readonly GpuPool[],
+  budgets: SelectorBudgets,
+): Claim[] | undefined {
   const engines = occupancyOf(replica);
-  return engines && claimsOf(engines, pools, mayLackNodes(replica));
+  return engines && claimsOf(engines, pools, mayLackNodes(replica), budgets);
 }
 
+/** Claims in the form that an InferenceCluster publishes as `status.usage`. */
 export function usageOf(claims: readonly Claim[]): PodUsage[] {
-  return merged(claims.map((claim) => ({ ...claim, pending: false }))).map(({ pool, devices, pods }) => ({
-    pool,
-    devices: Object.fromEntries(devices),
-    pods,
-  }));
+  return mergeClaims(claims.map((claim) => ({ ...claim, pending: false }))).map(
+    ({ pool, devices, pods }) => ({
+      pool,
+      devices: Object.fromEntries(devices),
+      pods,
+    }),
+  );
 }
 
 export function claimsOfUsage(usage: readonly PodUsage[]): Claim[] {

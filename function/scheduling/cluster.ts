@@ -7,7 +7,7 @@ import { sameJson } from '../util/digest.ts';
 import { numberAt } from '../util/fields.ts';
 import { perObject } from '../util/memo.ts';
 
-/** How to reach a cluster is its own handler's business, so a fault there doesn't blind its readers. */
+/** Leaves out `spec.cluster`, so that a mistake in how to connect doesn't hide the cluster's pools and taints. */
 const schema = z.object({
   spec: inferenceCluster.spec
     .pick({ stack: true, taints: true, drain: true, allowedNamespaces: true, routing: true })
@@ -19,7 +19,7 @@ const schema = z.object({
 export interface Cluster {
   name: string;
   labels: Labels;
-  /** Its routing names the Gateway in use, which may not be the one asked for yet. */
+  /** `routing.gateway` is the Gateway in use. After an edit it stays the old one until the new one works. */
   spec: z.output<typeof schema>['spec'];
   pools: readonly GpuPool[];
   usage: readonly PodUsage[];
@@ -35,7 +35,7 @@ export interface Cluster {
   malformed?: string;
 }
 
-function unreadiness(object: KubeObject): Cluster['unready'] {
+function whyUnready(object: KubeObject): Cluster['unready'] {
   const conditions = [...inferenceCluster.conditionTypes, 'Ready'].flatMap(
     (type) => conditionOf(object, type) ?? [],
   );
@@ -71,7 +71,7 @@ export const readCluster = perObject((object: KubeObject): Cluster => {
     providerConfigName: status.providerConfigRef?.name,
     storageClassName: status.cache?.storageClassName,
     terminating: isTerminating(object),
-    unready: unreadiness(object),
+    unready: whyUnready(object),
     malformed: problems && describeProblems(problems),
   };
 });

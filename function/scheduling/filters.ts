@@ -1,3 +1,4 @@
+/** Placement's first step: the rules that a cluster must pass, each of which says why it refuses. */
 import type { Taint } from '../api/inference-cluster.ts';
 import type { Toleration } from '../api/model-deployment.ts';
 import { describeLabels } from '../conditions/message.ts';
@@ -8,15 +9,15 @@ import { type Cache, mountOf } from './cache.ts';
 import { type Cluster, describeUnready } from './cluster.ts';
 import type { Rejection } from './rejection.ts';
 
-/** What a deployment asks of a cluster, devices aside. */
+/** What a deployment asks of a cluster, apart from devices. */
 export interface Constraints {
   namespace: string;
   clusterLabels: Labels;
   tolerations: readonly Toleration[];
   needsPicker: boolean;
   cache?: Cache;
-  /** Which of the cache's weights. */
-  weights?: string;
+  /** Which of the cache's sets of model weights the replica mounts. */
+  modelWeights?: string;
 }
 
 type Filter = (cluster: Cluster, constraints: Constraints) => Rejection | undefined;
@@ -89,7 +90,7 @@ const routable: Filter = ({ spec }, { needsPicker }) =>
       }
     : undefined;
 
-function ailment(cluster: Cluster): string | undefined {
+function healthProblem(cluster: Cluster): string | undefined {
   if (cluster.terminating) return 'a deletion under way';
   if (cluster.unready) return `status ${describeUnready(cluster.unready)}`;
   if (cluster.providerConfigName === undefined) return 'no provider config';
@@ -97,13 +98,13 @@ function ailment(cluster: Cluster): string | undefined {
 }
 
 export function healthRefusal(cluster: Cluster): Rejection | undefined {
-  const cause = ailment(cluster);
+  const cause = healthProblem(cluster);
   return cause === undefined ? undefined : { category: 'cluster', cause };
 }
 
-/** A download under way is no obstacle: the replica keeps its devices and waits for the weights. */
-export const canHoldCache: Filter = ({ name, storageClassName }, { cache, weights }) => {
-  const mount = mountOf(cache, name, weights);
+/** A cluster that is still downloading the model's weights passes: the replica keeps its devices and waits. */
+export const canHoldCache: Filter = ({ name, storageClassName }, { cache, modelWeights }) => {
+  const mount = mountOf(cache, name, modelWeights);
   if (!cache || mount?.staged) return undefined;
   if (storageClassName === undefined) {
     return {
@@ -119,8 +120,8 @@ export const canHoldCache: Filter = ({ name, storageClassName }, { cache, weight
     : undefined;
 };
 
-const toStay = [readable, selected, allowed, drainingTaint, routable];
-const toArrive = [...toStay, untolerated('NoSchedule'), healthRefusal, canHoldCache];
+const existingReplicaFilters = [readable, selected, allowed, drainingTaint, routable];
+const newReplicaFilters = [...existingReplicaFilters, untolerated('NoSchedule'), healthRefusal, canHoldCache];
 
 function firstRejection(filters: readonly Filter[]): Filter {
   return (cluster, constraints) => {
@@ -133,7 +134,7 @@ function firstRejection(filters: readonly Filter[]): Filter {
 }
 
 /** Why a replica that is already on a cluster must move. */
-export const whyNotStay = firstRejection(toStay);
+export const whyCannotStay = firstRejection(existingReplicaFilters);
 
 /** Why a cluster takes no new replica. */
-export const whyNotArrive = firstRejection(toArrive);
+export const whyCannotPlace = firstRejection(newReplicaFilters);

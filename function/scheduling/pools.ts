@@ -1,23 +1,26 @@
+/** Chooses a node pool for each of a replica's engines on one cluster. */
 import type { GpuPool } from '../api/inference-cluster.ts';
 import type { EngineTemplate, MemberTemplate } from '../api/model-deployment.ts';
 import type { DeviceRequest, Engine, Member } from '../api/model-replica.ts';
+import { canonicalJson, sha256 } from '../util/digest.ts';
 import { withoutUndefined } from '../util/fields.ts';
+import { canAdmit, type Claim } from './admission.ts';
 import { claimsOf } from './claims.ts';
-import { type Match, matchDevices, oncePerHardware, type Unmet } from './devices.ts';
-import { type Claim, hasRoom } from './ledger.ts';
+import { type Match, matchDevices, type UnmetRequest } from './devices.ts';
 import { isRejection, type Rejection } from './rejection.ts';
+import type { SelectorBudgets } from './selector-budgets.ts';
 
 /** An engine as it would run on one pool. */
-export interface Option {
+export interface PoolOption {
   pool: GpuPool;
   engine: Engine;
   claims: readonly Claim[];
 }
 
 /** For each engine, the pools that suit it, in the cluster's order. */
-export type Options = readonly (readonly Option[])[];
+export type PoolOptions = readonly (readonly PoolOption[])[];
 
-function unmetRejection(engine: EngineTemplate, { need, error, perNode }: Unmet): Rejection {
+function unmetRejection(engine: EngineTemplate, { need, error, perNode }: UnmetRequest): Rejection {
   const request = `request ${need.name} of engine ${engine.name}`;
   const fix = "correct the member's nodeSelector";
   if (error !== undefined)
@@ -42,10 +45,14 @@ function placedMember(
   return withoutUndefined({ role, worker, template, nodePoolName: pool.name, deviceRequests });
 }
 
-function matchEngine(template: EngineTemplate, pool: GpuPool): Option | Rejection {
+function matchEngine(
+  template: EngineTemplate,
+  pool: GpuPool,
+  budgets: SelectorBudgets,
+): PoolOption | Rejection {
   const members: Member[] = [];
   for (const member of template.members) {
-    const matches = matchDevices(member.nodeSelector?.devices ?? [], pool);
+    const matches = matchDevices(member.nodeSelector?.devices ?? [], pool, budgets.placing);
     if (!Array.isArray(matches)) return unmetRejection(template, matches);
     members.push(placedMember(member, pool, matches));
   }
@@ -56,23 +63,31 @@ function matchEngine(template: EngineTemplate, pool: GpuPool): Option | Rejectio
     };
   }
   const engine = { ...template, members };
-  return { pool, engine, claims: claimsOf([engine], [pool], true) };
+  return { pool, engine, claims: claimsOf([engine], [pool], true, budgets) };
 }
 
-function optionOn(template: EngineTemplate, pool: GpuPool): Option | Rejection {
-  const found = oncePerHardware(template, pool, () => matchEngine(template, pool));
+/** A fleet has many pools but few kinds of node, so an engine is matched once for all pools with the same devices. */
+function optionOn(template: EngineTemplate, pool: GpuPool, budgets: SelectorBudgets): PoolOption | Rejection {
+  const { placing } = budgets;
+  const hardware = placing.once(optionOn, pool.devices, () => sha256(canonicalJson(pool.devices)));
+  const found = placing.once(template, hardware, () => matchEngine(template, pool, budgets));
   if (isRejection(found)) return found;
   const members = found.engine.members.map((member) => ({ ...member, nodePoolName: pool.name }));
   const claims = found.claims.map((claim) => ({ ...claim, pool: pool.name }));
   return { pool, engine: { ...found.engine, members }, claims };
 }
 
-function optionsOfEngine(template: EngineTemplate, pools: readonly GpuPool[]): Option[] | Rejection {
-  const results = pools.map((pool) => optionOn(template, pool));
-  const matching = results.filter((result): result is Option => !isRejection(result));
+function optionsOfEngine(
+  template: EngineTemplate,
+  pools: readonly GpuPool[],
+  budgets: SelectorBudgets,
+): PoolOption[] | Rejection {
+  const results = pools.map((pool) => optionOn(template, pool, budgets));
+  const matching = results.filter((result): result is PoolOption => !isRejection(result));
 
-  // A member that can claim somewhere would run without its devices on a pool where it claims nothing.
-  const claims = ({ engine }: Option, position: number): boolean =>
+  // On a pool where a member's request matches only synthetic devices, its pods would get no real ones. Such a
+  // pool is passed over if another lets the member claim.
+  const claims = ({ engine }: PoolOption, position: number): boolean =>
     engine.members[position]?.deviceRequests !== undefined;
   const options = matching.filter((option) =>
     template.members.every(
@@ -91,28 +106,29 @@ function optionsOfEngine(template: EngineTemplate, pools: readonly GpuPool[]): O
   );
 }
 
-/** Matches hardware alone: what is in use plays no part. */
-export function optionsFor(
+/** The pools whose hardware suits each engine. What is in use on them plays no part. */
+export function matchPools(
   engines: readonly EngineTemplate[],
   pools: readonly GpuPool[],
-): Options | Rejection {
+  budgets: SelectorBudgets,
+): PoolOptions | Rejection {
   if (pools.length === 0)
     return { category: 'cluster', cause: 'no node pools', fix: "set the cluster's spec.nodePools" };
-  const options: Option[][] = [];
+  const options: PoolOption[][] = [];
   for (const engine of engines) {
-    const result = optionsOfEngine(engine, pools);
+    const result = optionsOfEngine(engine, pools, budgets);
     if (isRejection(result)) return result;
     options.push(result);
   }
   return options;
 }
 
-/** Gives each engine, in order, its first pool with room. All of them fit, or none is placed. */
-export function fit(options: Options, existing: readonly Claim[]): Option[] | Rejection {
-  const chosen: Option[] = [];
+/** Gives each engine, in order, its first pool with enough free devices. All of them fit, or none is placed. */
+export function choosePools(options: PoolOptions, existing: readonly Claim[]): PoolOption[] | Rejection {
+  const chosen: PoolOption[] = [];
   for (const candidates of options) {
-    const earlier = chosen.flatMap(({ claims }) => claims);
-    const option = candidates.find(({ pool, claims }) => hasRoom(pool, existing, [...earlier, ...claims]));
+    const taken = chosen.flatMap(({ claims }) => claims);
+    const option = candidates.find(({ pool, claims }) => canAdmit(pool, existing, [...taken, ...claims]));
     if (!option) {
       return {
         category: 'capacity',
@@ -123,4 +139,20 @@ export function fit(options: Options, existing: readonly Claim[]): Option[] | Re
     chosen.push(option);
   }
   return chosen;
+}
+
+/** The same engines on the same pools, claiming devices for only the given number of copies each. */
+export function forCopies(
+  kept: readonly PoolOption[],
+  copiesOf: (option: PoolOption) => number,
+): PoolOptions {
+  return kept
+    .filter((option) => copiesOf(option) > 0)
+    .map((option) => {
+      const claims = option.claims.map((claim) => ({
+        ...claim,
+        pods: (claim.pods / option.engine.copies) * copiesOf(option),
+      }));
+      return [{ ...option, claims }];
+    });
 }

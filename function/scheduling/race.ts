@@ -1,12 +1,14 @@
+/** Settles a race: two deployments that placed at the same moment can both be promised the same devices. */
 import type { GpuPool } from '../api/inference-cluster.ts';
 import { conditionOf } from '../kube/condition.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { sortBy } from '../util/collections.ts';
 import { stringAt } from '../util/fields.ts';
+import { canAdmit, type Claim, mergeClaims } from './admission.ts';
 import { claimsOf, occupancyOf } from './claims.ts';
-import { type Claim, hasRoom, merged } from './ledger.ts';
+import type { SelectorBudgets } from './selector-budgets.ts';
 
-/** Only a stored replica that has yet to come up can lose its place. */
+/** A replica that serves, or has been ready, never loses. Nor does one that the API server has yet to store. */
 export function mayLoseRace(replica: KubeObject): boolean {
   return (
     replica.metadata.creationTimestamp !== undefined &&
@@ -17,17 +19,18 @@ export function mayLoseRace(replica: KubeObject): boolean {
 }
 
 function admits(pools: readonly GpuPool[], existing: readonly Claim[], added: readonly Claim[]): boolean {
-  return pools.every((pool) => hasRoom(pool, existing, added));
+  return pools.every((pool) => canAdmit(pool, existing, added));
 }
 
 /**
  * The replicas of ours that were promised devices which others have a better claim to. Two deployments that
- * placed at the same moment rank the same list, so exactly one of them gives way.
+ * placed at the same moment rank the same list, so exactly one of them deletes its replica.
  */
 export function raceLosers(
   replicas: readonly KubeObject[],
   pools: readonly GpuPool[],
   isOwn: (replica: KubeObject) => boolean,
+  budgets: SelectorBudgets,
 ): KubeObject[] {
   const ranked = sortBy(
     replicas.filter((replica) => !isTerminating(replica)),
@@ -40,14 +43,14 @@ export function raceLosers(
   let [everyone, ours]: [Claim[], Claim[]] = [[], []];
   for (const replica of ranked) {
     const contends = mayLoseRace(replica);
-    const claims = claimsOf(occupancyOf(replica) ?? [], pools, contends);
+    const claims = claimsOf(occupancyOf(replica) ?? [], pools, contends, budgets);
     if (contends && !admits(pools, everyone, claims)) {
-      // A pool that has shrunk under a deployment's own replicas is no race.
+      // If it doesn't fit even with only our own replicas there, the pool has shrunk and no rival is to blame.
       if (isOwn(replica) && admits(pools, ours, claims)) losers.push(replica);
       continue;
     }
-    everyone = merged([...everyone, ...claims]);
-    if (isOwn(replica)) ours = merged([...ours, ...claims]);
+    everyone = mergeClaims([...everyone, ...claims]);
+    if (isOwn(replica)) ours = mergeClaims([...ours, ...claims]);
   }
   return losers;
 }

@@ -9,20 +9,21 @@ export interface Removable {
 export function chooseToRemove<T extends Removable>(
   replicas: readonly T[],
   count: number,
-  value: (replica: T) => number,
+  valueOf: (replica: T) => number,
 ): T[] {
   if (count <= 0) return [];
   const left = sortBy(
     [...groupBy(replicas, ({ cluster }) => cluster).values()].flatMap((group) => {
+      // A cluster's replicas share this counter, so removing one makes the cluster less crowded for all of them.
       const crowd = { size: group.length };
-      return group.map((replica) => ({ replica, worth: value(replica), crowd }));
+      return group.map((replica) => ({ replica, value: valueOf(replica), crowd }));
     }),
-    ({ replica, worth }) => [-worth, replica.cluster, replica.index],
+    ({ replica, value }) => [-value, replica.cluster, replica.index],
   ).reverse();
   const removed: T[] = [];
   for (let [next] = left; next && removed.length < count; [next] = left) {
     for (const other of left) {
-      if (other.worth !== next.worth) break;
+      if (other.value !== next.value) break;
       if (other.crowd.size > next.crowd.size) next = other;
     }
     left.splice(left.indexOf(next), 1);

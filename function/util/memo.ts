@@ -10,7 +10,7 @@ export function perObject<Key extends object, Value>(compute: (key: Key) => Valu
 }
 
 /**
- * The same for the last few distinct values, however many objects hold them. A deployment's replicas have two or
+ * Remembers the results for the last few distinct values, however many objects hold them. A deployment's replicas have two or
  * three specs among them, and comparing one costs far less than reading it again.
  */
 export function perRecentValue<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {

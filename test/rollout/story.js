@@ -1,5 +1,5 @@
 /** A deployment behind a service, watched through its pods and its traffic rather than its status. */
-import { stateKey } from '../../function/rollout/state.ts';
+import { stateKey } from '../../function/rollout/state/stored.ts';
 import { cluster, deployment, namespace, service } from '../support/manifests.js';
 import { chat, conditions, enginePods, settled } from '../support/world.js';
 

@@ -1,5 +1,5 @@
 /** One random history: a fleet, a deployment, and things that happen to them. */
-import { ways, waysToMakeRoom } from '../../function/rollout/ways.ts';
+import { ways, waysToMakeRoom } from '../../function/rollout/policy/update-methods.ts';
 import { createRandom } from './random.js';
 import { Trial } from './trial.js';
 import { images, loadSeconds, nodeGpus, podsPerReplica, verification } from './world.js';

@@ -1,5 +1,5 @@
 /** A simulated fleet, with a record of what its user has asked for and of what has gone wrong in it. */
-import { stateKey } from '../../function/rollout/state.ts';
+import { stateKey } from '../../function/rollout/state/stored.ts';
 import { createSimulator } from '../../function/simulator/simulator.ts';
 import { cluster, deployment, engine, gpuClass, namespace, service } from '../support/manifests.js';
 import { chat, refOf } from '../support/world.js';

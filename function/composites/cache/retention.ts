@@ -5,7 +5,7 @@ import { modelReplica } from '../../api/model-replica.ts';
 import type { Call } from '../../composition/contract.ts';
 import { identityOf, labelled } from '../../composition/handler.ts';
 import type { KubeObject } from '../../kube/object.ts';
-import { healthOf } from '../../rollout/health.ts';
+import { healthOf } from '../../rollout/observe/health.ts';
 import { groupBy } from '../../util/collections.ts';
 import { listAt, stringAt } from '../../util/fields.ts';
 import { perObject } from '../../util/memo.ts';

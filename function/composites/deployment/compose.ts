@@ -4,23 +4,24 @@ import { CallBudget } from '../../cel/call-budget.ts';
 import type { Call, Composed } from '../../composition/contract.ts';
 import { identityOf, readSpec, type Report } from '../../composition/handler.ts';
 import { holdAll } from '../../composition/hold.ts';
-import { type Finding, internalError } from '../../conditions/finding.ts';
+import { internalError } from '../../conditions/finding.ts';
 import { joinClauses } from '../../conditions/message.ts';
 import { conditionOf } from '../../kube/condition.ts';
-import { type OwnThings, readOwnThings } from '../../rollout/fleet.ts';
-import { endpointKey, observedReplicas, type Replica, replicaKey } from '../../rollout/replica.ts';
-import { tooLargeToCompose } from '../../rollout/response-budget.ts';
+import { withEndpoint } from '../../rollout/endpoint.ts';
+import { type Dependencies, requestDependencies } from '../../rollout/observe/dependencies.ts';
+import { observedReplicas } from '../../rollout/observe/replicas.ts';
+import { tooLargeToCompose } from '../../rollout/policy/response-size.ts';
+import type { Replica } from '../../rollout/replica.ts';
 import { abortIfAsked, runPass } from '../../rollout/run.ts';
-import { withEndpoint } from '../../rollout/stages/endpoints.ts';
-import { readState, type RolloutState, stateConfigMap, stateKey } from '../../rollout/state.ts';
-import { blankState } from '../../rollout/steering.ts';
-import { selectorProblems, selectorsAreTooCostly } from '../../scheduling/devices.ts';
-import { numberAt } from '../../util/fields.ts';
-import type { Summary } from './availability.ts';
+import { endpointKey, replicaKey } from '../../rollout/slots.ts';
+import { blankState } from '../../rollout/state/commands.ts';
+import { readState, type RolloutState, stateConfigMap, stateKey } from '../../rollout/state/stored.ts';
+import { selectorProblems } from '../../scheduling/devices.ts';
+import { createSelectorBudgets, type SelectorBudgets } from '../../scheduling/selector-budgets.ts';
 import { type Decision, type Hold, isHold } from './decision.ts';
 import { deadlineExceeded } from './progress.ts';
-import { standingOf } from './standing.ts';
 import { cacheNameIn, deploymentStatus } from './status.ts';
+import { summarize } from './summary.ts';
 
 const undecided: Hold = {
   cause: { reason: 'Scheduling', message: 'Waiting for Crossplane to fetch the clusters' },
@@ -30,15 +31,18 @@ function invalidSelectors(message: string): Hold {
   return { cause: { reason: 'InvalidSpec', message }, shortfall: { reason: 'InvalidNodeSelector', message } };
 }
 
-function brokenSelectors({ replicas, template }: ModelDeploymentSpec): Hold | undefined {
-  const problems = replicas > 0 ? selectorProblems(template.spec.engines) : [];
+function brokenSelectors(
+  { replicas, template }: ModelDeploymentSpec,
+  budgets: SelectorBudgets,
+): Hold | undefined {
+  const problems = replicas > 0 ? selectorProblems(template.spec.engines, budgets.placing) : [];
   return problems.length > 0
     ? invalidSelectors(`A selector does not compile: ${joinClauses(problems)}`)
     : undefined;
 }
 
-function costlySelectors({ replicas }: ModelDeploymentSpec): Hold | undefined {
-  if (replicas === 0 || !selectorsAreTooCostly()) return undefined;
+function costlySelectors({ replicas }: ModelDeploymentSpec, budgets: SelectorBudgets): Hold | undefined {
+  if (replicas === 0 || !budgets.placing.exceeded) return undefined;
   return invalidSelectors(
     `The selectors exceed the cost limit of ${CallBudget.steps} steps for one call: simplify them, or narrow spec.template.spec.clusterSelector`,
   );
@@ -46,9 +50,9 @@ function costlySelectors({ replicas }: ModelDeploymentSpec): Hold | undefined {
 
 function decide(
   call: Call,
-  own: OwnThings | undefined,
-  observed: readonly Replica[],
-  state: RolloutState,
+  dependencies: Dependencies | undefined,
+  replicas: readonly Replica[],
+  stored: RolloutState,
 ): Decision {
   const { spec, invalid } = readSpec(modelDeployment, call.composite);
   if (invalid) {
@@ -59,10 +63,15 @@ function decide(
   }
   const tooLarge = tooLargeToCompose(spec);
   if (tooLarge) return { cause: tooLarge };
-  if (!own) return undecided;
+  if (!dependencies) return undecided;
   try {
-    const decided = brokenSelectors(spec) ?? runPass(call, spec, own, observed, state) ?? undecided;
-    return costlySelectors(spec) ?? decided;
+    const selectorBudgets = createSelectorBudgets();
+    const decided =
+      brokenSelectors(spec, selectorBudgets) ??
+      runPass(call, { spec, replicas, dependencies, stored, selectorBudgets }) ??
+      undecided;
+    // Once the budget has run out, selectors stop matching, so whatever the pass decided is thrown away.
+    return costlySelectors(spec, selectorBudgets) ?? decided;
   } catch (error) {
     return { cause: internalError(error) };
   }
@@ -79,29 +88,22 @@ function withReplicas(resources: Map<string, Composed>, replicas: readonly Repli
   return resources;
 }
 
-function summarize(
+/** Keeps every replica as it is. One that stops serving still loses its endpoint, and one that starts gets one. */
+function holding(
   call: Call,
-  own: OwnThings | undefined,
-  replicas: readonly Replica[],
-  facts: { revision?: string; invalid?: Finding; shortfall?: Finding },
-): Summary {
-  return {
-    wanted: numberAt(call.composite, 'spec', 'replicas') ?? 0,
-    standings: replicas.map((replica) => standingOf(replica, facts.revision, facts.invalid)),
-    shortfall: facts.shortfall,
-    clusters: own?.clusters ?? new Map(),
-  };
-}
-
-/** Everything stays as it is, except that endpoints go on following serving. */
-function holding(call: Call, own: OwnThings | undefined, observed: readonly Replica[], hold: Hold): Report {
+  dependencies: Dependencies | undefined,
+  observed: readonly Replica[],
+  hold: Hold,
+): Report {
   const { cause, shortfall = cause } = hold;
   const owner = identityOf(call.composite);
-  const isUndecided = !own || hold === undecided;
-  const replicas = isUndecided ? observed : observed.map((replica) => withEndpoint(owner, own, replica));
-  const summary = summarize(call, own, replicas, { invalid: cause, shortfall });
+  const isUndecided = !dependencies || hold === undecided;
+  const replicas = isUndecided
+    ? observed
+    : observed.map((replica) => withEndpoint(owner, dependencies, replica));
+  const summary = summarize(call.composite, dependencies, replicas, { held: cause, shortfall });
   return {
-    ...deploymentStatus(call.composite, summary, hold, own),
+    ...deploymentStatus(call.composite, summary, hold, dependencies),
     resources: withReplicas(holdAll(call), replicas),
   };
 }
@@ -113,28 +115,31 @@ export function composeDeployment(call: Call): Report {
   const configMap = call.observed.get(stateKey);
   const stored = (configMap && readState(configMap)) ?? blankState(call.composite);
   const cacheNames = [cacheNameIn(call.composite), stored.stable?.template?.spec.modelCacheRef?.name];
-  const own = readOwnThings(
+  const dependencies = requestDependencies(
     call.lookups,
     owner.namespace,
     observed,
     cacheNames.flatMap((name) => name ?? []),
   );
-  const decided = decide(call, own, observed, stored);
-  if (isHold(decided)) return holding(call, own, observed, decided);
+  const decided = decide(call, dependencies, observed, stored);
+  if (isHold(decided)) return holding(call, dependencies, observed, decided);
 
   const { pass, plan, outcomes } = decided;
   const failure = outcomes.find(
     ({ stage, result }) => stage.name === 'placement' && (result === 'threw' || result === 'skipped'),
   );
   const shortfall = failure?.finding ?? plan.shortfall;
-  const summary = summarize(call, own, plan.replicas, { revision: pass.target.revision, shortfall });
+  const summary = summarize(call.composite, dependencies, plan.replicas, {
+    revision: pass.latest.id,
+    shortfall,
+  });
   const state = decided.pastDeadline ? abortIfAsked(decided, deadlineExceeded(decided, summary)) : plan.state;
   const resources = new Map([
-    ...plan.runs,
+    ...plan.jobs,
     [stateKey, { resource: stateConfigMap(owner, state), ready: true }],
   ]);
   return {
-    ...deploymentStatus(call.composite, summary, { ...decided, plan: { ...plan, state } }, own),
+    ...deploymentStatus(call.composite, summary, { ...decided, plan: { ...plan, state } }, dependencies),
     resources: withReplicas(resources, plan.replicas),
   };
 }

@@ -1,17 +1,17 @@
 import type { Finding } from '../../conditions/finding.ts';
-import type { Result } from '../../rollout/run.ts';
+import type { PassResult } from '../../rollout/run.ts';
 
 /** Why no pass ran. */
 export interface Hold {
   cause: Finding;
-  /** What that means for placement, if it is something else. */
+  /** What ReplicasScheduled reports, if that is not `cause`. */
   shortfall?: Finding;
   /** spec.strategy.verification is among the fields at fault. */
   hasInvalidCheck?: boolean;
 }
 
 /** The pass that ran, or why none did. */
-export type Decision = Result | Hold;
+export type Decision = PassResult | Hold;
 
 export function isHold(decision: Decision): decision is Hold {
   return 'cause' in decision;

@@ -1,54 +1,61 @@
+/** The Progressing and Stalled conditions. */
 import { annotation } from '../../api/labels.ts';
 import { condition, type Finding, worstFirst } from '../../conditions/finding.ts';
 import { bounded } from '../../conditions/message.ts';
 import type { Condition } from '../../kube/condition.ts';
-import { canarySteps } from '../../rollout/goal.ts';
-import { hasDesiredSpec } from '../../rollout/replica.ts';
-import type { Result } from '../../rollout/run.ts';
-import { countReady, type Summary } from './availability.ts';
+import { canarySteps } from '../../rollout/policy/goal.ts';
+import { aggregateReplicas } from '../../rollout/replica.ts';
+import { hasDesiredSpec } from '../../rollout/replica-spec.ts';
+import type { PassResult } from '../../rollout/run.ts';
 import { type Decision, isHold } from './decision.ts';
-import { findingsOf } from './standing.ts';
+import { countReady, type Summary } from './summary.ts';
 
 /** Names what a change that has passed its deadline is waiting for. */
-export function deadlineExceeded({ pass, plan, outcomes }: Result, { standings }: Summary): Finding {
+export function deadlineExceeded(
+  { pass, plan, outcomes }: PassResult,
+  { replicas, notReady }: Summary,
+): Finding {
   const stages = outcomes.flatMap(({ result, finding }) =>
     result !== 'continued' && result !== 'skipped' && finding ? finding : [],
   );
-  const leading = standings.filter(({ replica }) => replica.current && !replica.surplus);
-  const unready = findingsOf(leading, ({ replica }) => replica.health.unready);
+  const onTarget = replicas.filter(({ upToDate, surplus }) => upToDate && !surplus);
+  const unready = aggregateReplicas(onTarget, ({ health }) => health.unready);
   const causes = [unready, ...worstFirst(stages), plan.shortfall].flatMap((cause) => cause?.message ?? []);
-  const rest = causes.length > 0 ? undefined : findingsOf(standings, (standing) => standing.unready);
+  const fallback =
+    causes.length > 0 ? undefined : aggregateReplicas(replicas, (replica) => notReady.get(replica));
   const seconds = pass.spec.strategy.progressDeadlineSeconds;
-  const details = [...new Set(causes), rest?.message].flatMap((text) => (text ? bounded(text, 600) : []));
+  const details = [...new Set(causes), fallback?.message].flatMap((text) => (text ? bounded(text, 600) : []));
   return {
     reason: 'ProgressDeadlineExceeded',
     message: bounded([`No progress for ${seconds} seconds`, ...details].join('. '), 800),
   };
 }
 
-function aborted({ pass, plan, activity }: Result): Finding | undefined {
+function aborted({ pass, plan, activity }: PassResult): Finding | undefined {
   const cause = plan.state.rollout?.aborted;
   if (cause === undefined) return undefined;
-  const { stable, target } = pass;
+  const { stable, latest } = pass;
   const course = stable
-    ? `replicas ${activity ? 'are returning' : 'have returned'} to stable revision ${stable.revision}`
+    ? `replicas ${activity ? 'are returning' : 'have returned'} to stable revision ${stable.id}`
     : 'there is no stable revision to return to';
   return {
     reason: 'RolloutAborted',
-    message: `Revision ${target.revision} was aborted, and ${course}. Change the template, or give the annotation ${annotation.retry} a new value. At the time: ${cause}`,
+    message: `Revision ${latest.id} was aborted, and ${course}. Change the template, or give the annotation ${annotation.retry} a new value. At the time: ${cause}`,
   };
 }
 
-function replicaStalls({ standings }: Summary, surveyed: boolean): Finding | undefined {
-  return findingsOf(standings, ({ replica }) => {
-    const counts = !surveyed || (replica.current && !replica.eviction && !replica.surplus);
+/** After a pass, only replicas that stay on the target count. Without one, we can't tell which those are. */
+function replicaStalls({ replicas }: Summary, hadPass: boolean): Finding | undefined {
+  return aggregateReplicas(replicas, (replica) => {
+    const counts = !hadPass || (replica.upToDate && !replica.eviction && !replica.surplus);
     return counts && hasDesiredSpec(replica) ? replica.health.stall : undefined;
   });
 }
 
-function whyPassStalled(result: Result, summary: Summary): Finding | undefined {
+function whyPassStalled(result: PassResult, summary: Summary): Finding | undefined {
   const failures = result.outcomes.flatMap(({ stage, result: how, finding }): Finding[] => {
     if (how !== 'failed' || !finding) return [];
+    // A check that failed stalls the deployment only while it keeps a revision from its traffic.
     const isIdleCheck = stage.reports === 'Verified' && !result.plan.goal.unverified;
     if (isIdleCheck && finding.reason !== 'InvalidSpec') return [];
     return [finding.reason === 'VerificationFailed' ? { ...finding, reason: 'RolloutBlocked' } : finding];
@@ -67,18 +74,18 @@ export function whyStalled(decision: Decision, summary: Summary): Finding | unde
   return decision.cause.reason === 'InvalidSpec' ? decision.cause : replicaStalls(summary, false);
 }
 
-function describePause({ pass, plan }: Result): string {
+function describePause({ pass, plan }: PassResult): string {
   if (pass.spec.paused) return 'spec.paused is true';
   const step = plan.state.rollout?.step ?? 0;
   const duration = canarySteps(pass.spec)[step]?.pause?.duration;
   const length = typeof duration === 'number' ? `${duration}s` : duration;
   const until = `the annotation ${annotation.promote} gets a new value`;
-  return `Canary step ${step} holds weight ${plan.goal.weight ?? 0} ${length === undefined ? 'until' : `for ${length}, or until`} ${until}`;
+  return `Canary step ${step} holds weight ${plan.goal.canaryWeight ?? 0} ${length === undefined ? 'until' : `for ${length}, or until`} ${until}`;
 }
 
 export function progressing(
   summary: Summary,
-  result: Result | undefined,
+  result: PassResult | undefined,
   stall: Finding | undefined,
 ): Condition {
   if (stall) return condition('Progressing', 'False', stall);

@@ -16,7 +16,7 @@ const conditionTypes: Readonly<Record<Type, { done: Finding; held: ConditionStat
   },
 };
 
-/** An error of ours is always reported, even from a stage whose own condition is not sent. */
+/** Some stages have no condition, and Verified is not always sent, so their errors go to ActuationSucceeded too. */
 function isReportedIn(type: Type, { stage: { reports }, result }: StageOutcome): boolean {
   const mayGoUnsent = reports === undefined || reports === 'Verified';
   return reports === type || (type === 'ActuationSucceeded' && result === 'threw' && mayGoUnsent);
@@ -25,7 +25,7 @@ function isReportedIn(type: Type, { stage: { reports }, result }: StageOutcome):
 function conditionFrom(type: Type, all: readonly StageOutcome[]): Condition {
   const outcomes = all.filter((outcome) => isReportedIn(type, outcome));
   const { done, held } = conditionTypes[type];
-  // A run is False only when it has failed, and an error of ours says nothing about it.
+  // Verified is False only when the check has failed, and a bug of ours says nothing about the check.
   const statuses = [
     ['failed', 'False'],
     ['threw', type === 'Verified' ? 'Unknown' : 'False'],

@@ -4,23 +4,19 @@ import { readStored, type Report } from '../../composition/handler.ts';
 import { condition, type Finding, stalledCondition } from '../../conditions/finding.ts';
 import { type Condition, conditionOf } from '../../kube/condition.ts';
 import type { KubeObject } from '../../kube/object.ts';
-import type { OwnThings } from '../../rollout/fleet.ts';
-import { revisionOn } from '../../rollout/replica.ts';
-import type { Result } from '../../rollout/run.ts';
+import type { Dependencies } from '../../rollout/observe/dependencies.ts';
+import { revisionOn } from '../../rollout/replica-spec.ts';
+import type { PassResult } from '../../rollout/run.ts';
+import { secondsToNextExpiry } from '../../rollout/state/timers.ts';
 import { at, stringAt, withoutUndefined } from '../../util/fields.ts';
-import {
-  countReady,
-  replicasReady,
-  replicasScheduled,
-  replicasServing,
-  type Summary,
-} from './availability.ts';
+import { replicasReady, replicasScheduled, replicasServing } from './availability.ts';
 import { type Decision, isHold } from './decision.ts';
 import { progressing, whyStalled } from './progress.ts';
 import { stageConditions } from './stage-conditions.ts';
+import { countReady, hasRevision, type Summary, takesTraffic } from './summary.ts';
 
-/** A condition that was once sent stays for ever, so it is kept true after the reference is removed. */
-function cacheResolved(composite: KubeObject, own: OwnThings | undefined): Condition[] {
+/** Crossplane never removes a condition, so once the reference to a cache is removed, this one is set to True. */
+function cacheResolved(composite: KubeObject, dependencies: Dependencies | undefined): Condition[] {
   const type = 'ModelCacheResolved';
   const name = cacheNameIn(composite);
   if (name === undefined) {
@@ -28,8 +24,8 @@ function cacheResolved(composite: KubeObject, own: OwnThings | undefined): Condi
       ? [condition(type, 'True', { reason: type, message: 'No cache is referenced' })]
       : [];
   }
-  if (own?.caches.has(name)) return [condition(type, 'True', { reason: type, message: '' })];
-  const finding: Finding = own
+  if (dependencies?.caches.has(name)) return [condition(type, 'True', { reason: type, message: '' })];
+  const finding: Finding = dependencies
     ? {
         reason: 'ModelCacheNotFound',
         message: `ModelCache ${name} in spec.template.spec.modelCacheRef does not exist`,
@@ -43,30 +39,32 @@ export function cacheNameIn(composite: KubeObject): string | undefined {
 }
 
 /** The fields that describe the rollout. A pass that didn't run leaves them as they were. */
-function rolloutFields(composite: KubeObject, result: Result | undefined): ModelDeploymentStatus {
+function rolloutFields(composite: KubeObject, result: PassResult | undefined): ModelDeploymentStatus {
   const stored = readStored(modelDeployment.status, composite.status);
   if (!result)
     return { weights: stored?.weights, rollout: stored?.rollout, verification: stored?.verification };
   const { pass, plan } = result;
   const { stable, rollout, verified } = plan.state;
-  const weights = [...new Set([pass.target.weights, stable?.weights].flatMap((each) => each ?? []))];
-  const isCanary = rollout !== undefined && plan.goal.weight !== undefined;
+  const modelWeights = [
+    ...new Set([pass.latest.modelWeights, stable?.weights].flatMap((each) => each ?? [])),
+  ];
+  const isCanary = rollout !== undefined && plan.goal.canaryWeight !== undefined;
   return {
-    weights: weights.length > 0 ? weights : undefined,
+    weights: modelWeights.length > 0 ? modelWeights : undefined,
     rollout: withoutUndefined({
-      revision: pass.target.revision,
+      revision: pass.latest.id,
       stableRevision: stable?.revision,
       step: isCanary ? rollout.step : undefined,
-      weight: isCanary ? Math.floor(plan.weight ?? 0) : undefined,
+      weight: isCanary ? Math.floor(plan.canaryWeight ?? 0) : undefined,
     }),
     verification: verified ? { lastSuccessful: verified.revision } : stored?.verification,
   };
 }
 
-/** Neither services nor clusters are watched, so waiting for one means polling. */
-function ttlOf(result: Result | undefined, ready: Condition): number {
+/** Crossplane 2.3 doesn't watch services or clusters for us, so the TTL is how we notice their changes. */
+function ttlOf(result: PassResult | undefined, ready: Condition): number {
   if (!result) return ttl.waiting;
-  const { pass, activity, outcomes } = result;
+  const { plan, activity, outcomes } = result;
   const awaitsRoute = outcomes.some(
     ({ stage, result: how }) => stage.reports === 'TrafficRoutingApplied' && how === 'held',
   );
@@ -79,16 +77,16 @@ function ttlOf(result: Result | undefined, ready: Condition): number {
     : awaitsRoute && activity && !result.pastDeadline
       ? ttl.moving
       : ttl.waiting;
-  return Math.min(usual, Math.ceil(pass.clocks.soonest));
+  return Math.min(usual, Math.ceil(secondsToNextExpiry(plan.timers)));
 }
 
 export function deploymentStatus(
   composite: KubeObject,
   summary: Summary,
   decision: Decision,
-  own: OwnThings | undefined,
+  dependencies: Dependencies | undefined,
 ): Omit<Report, 'resources'> {
-  const { standings } = summary;
+  const { replicas, revision, notReady } = summary;
   const result = isHold(decision) ? undefined : decision;
   const stall = whyStalled(decision, summary);
   const serving = replicasServing(summary);
@@ -99,16 +97,16 @@ export function deploymentStatus(
 
   const status: ModelDeploymentStatus = {
     replicas: {
-      total: standings.length,
+      total: replicas.length,
       ready: countReady(summary),
-      serving: standings.filter(({ serves }) => serves).length,
-      updated: standings.filter(({ updated }) => updated).length,
+      serving: replicas.filter(takesTraffic).length,
+      updated: replicas.filter((replica) => hasRevision(replica, revision)).length,
     },
-    placements: standings.map(({ replica, unready }) => ({
+    placements: replicas.map((replica) => ({
       replica: replica.name,
       cluster: replica.cluster,
       revision: revisionOn(replica.desired) ?? 'unknown',
-      reason: unready?.reason ?? 'AllCopiesReady',
+      reason: notReady.get(replica)?.reason ?? 'AllCopiesReady',
     })),
     ...rolloutFields(composite, result),
   };
@@ -122,7 +120,7 @@ export function deploymentStatus(
       progressing(summary, result, stall),
       stalledCondition(stall),
       ...stageConditions(decision, hasVerified),
-      ...cacheResolved(composite, own),
+      ...cacheResolved(composite, dependencies),
     ],
     ttlSeconds: ttlOf(result, ready),
   };

@@ -1,36 +1,40 @@
+import { canServe, countServing, isIdle } from '../availability.ts';
 import type { StageFunction } from '../pass.ts';
-import { describeReplica, updated } from '../replica.ts';
-import { canServe, countServing, isIdle, worstOf } from '../roster.ts';
+import { leastValuable } from '../policy/groups.ts';
+import { type Replica, withChanges } from '../replica.ts';
+import { describeReplica } from '../slots.ts';
 
-/** Evicts drained replicas whose grace period has run out and that nothing is coming to replace, one at a time. */
-export const eviction: StageFunction = (_pass, { replicas, room }) => {
-  const draining = replicas.filter(({ eviction }) => eviction?.cause === 'drain');
-  const waiting = draining.filter(({ departure }) => !departure);
-  const coming = replicas.filter(
-    (replica) =>
-      !replica.eviction &&
-      !replica.surplus &&
-      !canServe(replica) &&
-      replica.health.moving &&
-      !replica.health.stall,
-  );
-  const covered = Math.min(coming.length, waiting.filter(({ surplus }) => surplus).length);
-  if (waiting.length <= covered || waiting.length < draining.length) return {};
+function isStarting(replica: Replica): boolean {
+  const { eviction, surplus, health } = replica;
+  return !eviction && !surplus && !canServe(replica) && health.moving !== undefined && !health.stall;
+}
 
-  const overdue = waiting.filter(({ eviction }) => eviction?.overdue);
+/**
+ * Ends a drain that has no replacement to wait for. Once the grace period has run out, it marks the drained replicas
+ * for retirement one at a time, whatever maxUnavailable says. Only a forced drain takes the last one that serves.
+ */
+export const eviction: StageFunction = (_pass, { replicas }) => {
+  const drained = replicas.filter(({ eviction }) => eviction?.cause === 'drain');
+  if (drained.some(({ retirement }) => retirement)) return {};
+  const haveReplacements =
+    drained.every(({ surplus }) => surplus) && replicas.filter(isStarting).length >= drained.length;
+  if (haveReplacements) return {};
+
+  const overdue = drained.filter(({ eviction }) => eviction?.overdue);
   const serving = countServing(replicas);
-  const next = worstOf(overdue, overdue.length).find(
+  const next = leastValuable(overdue, overdue.length).find(
     (replica) => replica.eviction?.forced === true || isIdle(replica) || serving > Number(canServe(replica)),
   );
   if (next) {
     const forced = next.eviction?.forced;
-    room.release(next);
-    const floor = forced === true || isIdle(next) ? 0 : 1;
-    return { replicas: updated(replicas, [{ ...next, departure: { floor, then: 'delete', forced } }]) };
+    const minAvailable = forced === true || isIdle(next) ? 0 : 1;
+    return {
+      replicas: withChanges(replicas, [{ ...next, retirement: { minAvailable, then: 'delete', forced } }]),
+    };
   }
 
   const [last] = overdue;
-  if (!last) return { resting: 'timer' };
+  if (!last) return { waitingFor: 'timer' };
   const message =
     `${describeReplica(last)} is the last replica that can serve, and has nowhere to go. Add room elsewhere, ` +
     `remove the taint, or set spec.drain.force on InferenceCluster ${last.cluster} to take the model down`;

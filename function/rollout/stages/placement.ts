@@ -1,44 +1,46 @@
-import type { Plan, StageFunction } from '../pass.ts';
-import { inOrder, type Replica, withheld } from '../replica.ts';
-import { fitsLead, isWithdrawn, rosterOf } from '../roster.ts';
-import { describeShortfall } from '../shortfall.ts';
+import { Allocator } from '../allocator.ts';
+import { isWithdrawn } from '../availability.ts';
+import type { StageFunction } from '../pass.ts';
+import type { Goal } from '../policy/goal.ts';
+import { groupReplicas } from '../policy/groups.ts';
+import { countPlaced, describeShortfall } from '../policy/shortfall.ts';
+import { type Replica, withheld } from '../replica.ts';
+import { inOrder } from '../slots.ts';
 
 /** New replicas of a revision that is yet to be verified get no endpoint. */
-export function gated({ goal }: Plan, added: readonly Replica[]): Replica[] {
+export function withheldIfUnverified({ unverified }: Goal, added: readonly Replica[]): Replica[] {
   return added.map((replica) =>
-    goal.unverified ? { ...replica, desired: withheld(replica.desired, 'unverified') } : replica,
+    unverified ? { ...replica, desired: withheld(replica.desired, 'unverified') } : replica,
   );
 }
 
-/** Replicas that have a place where the template, or the stable one that they keep, lets them run. */
-export function countPlaced({ goal }: Plan, replicas: readonly Replica[]): number {
-  return replicas.filter(
-    (replica) => !replica.eviction && (replica.current || fitsLead(replica) || goal.others > 0),
-  ).length;
-}
-
-/** Adds the replicas that the goal lacks and that take no other's place. */
+/** Adds the replicas that the goal lacks, except those that the `update` stage will make out of an old replica. */
 export const placement: StageFunction = (pass, plan) => {
-  const { lead, stable, spec } = pass;
-  const { goal, room } = plan;
-  const { leading, others, outgoing, surplus } = rosterOf(pass, goal, plan.replicas);
+  const { target, stable, spec } = pass;
+  const { goal } = plan;
+  const { upToDate, keptOld, toUpdate, surplus } = groupReplicas(pass, plan);
+  const allocator = new Allocator(pass, plan);
 
-  const lacking = goal.count - leading.length - (goal.beside ? 0 : outgoing.length);
-  const added = gated(plan, room.add(lead, lacking));
-  let awaited = 0;
-  while (added.length + awaited < lacking && room.reserve(lead)) awaited += 1;
-  const fallback = stable ?? lead;
-  // Replicas that make room together may go at different times, and the first one's place must stay empty.
-  const leaving = others.filter(isWithdrawn);
-  const isMakingRoom = added.length + awaited < lacking && leaving.length > 0 && room.willFit(lead, leaving);
-  const spares = isMakingRoom ? [] : room.add(fallback, goal.others - others.length);
+  const missing = goal.targetReplicas - upToDate.length - (goal.isCanary ? 0 : toUpdate.length);
+  const added = withheldIfUnverified(goal, allocator.place(target, missing));
+  let reserved = 0;
+  while (added.length + reserved < missing && allocator.reserve(target)) reserved += 1;
 
-  const replicas = inOrder([...plan.replicas, ...added, ...spares]);
-  const staying = replicas.filter((replica) => !replica.eviction && !surplus.includes(replica));
-  const version = added.length < lacking ? lead : fallback;
+  // Several old replicas may be deleted to fit one canary, and they finish draining at different times. The devices
+  // of the first must stay free, so no old replica is recreated until the canary has been placed.
+  const draining = keptOld.filter(isWithdrawn);
+  const isFreeingDevices =
+    added.length + reserved < missing && draining.length > 0 && allocator.willFit(target, draining);
+  const oldRevision = stable ?? target;
+  const addedOld = isFreeingDevices ? [] : allocator.place(oldRevision, goal.oldReplicas - keptOld.length);
+
+  const replicas = inOrder([...plan.replicas, ...added, ...addedOld]);
+  const notEvicted = replicas.filter(({ eviction }) => !eviction);
+  const staying = notEvicted.filter((replica) => !surplus.includes(replica));
+  const unplaced = added.length < missing ? target : oldRevision;
   const shortfall =
-    replicas.filter(({ eviction }) => !eviction).length < spec.replicas
-      ? describeShortfall(version, room.rejections(version), countPlaced(plan, staying), spec.replicas)
+    notEvicted.length < spec.replicas
+      ? describeShortfall(unplaced, allocator.rejections(unplaced), countPlaced(goal, staying), spec.replicas)
       : undefined;
-  return { replicas, awaited, shortfall };
+  return { replicas, reserved, shortfall, ...allocator.result() };
 };

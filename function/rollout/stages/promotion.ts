@@ -1,15 +1,18 @@
+/** The stages that move a rollout forward: through a pause, to the next canary step, and to its end. */
 import { durationSeconds } from '../../api/strategy.ts';
-import { canarySteps } from '../goal.ts';
+import { canServe, isParked } from '../availability.ts';
+import { endpointProblem } from '../endpoint.ts';
 import type { Pass, Plan, StageFunction } from '../pass.ts';
-import { hasDesiredSpec, type Replica } from '../replica.ts';
-import { canServe, isParked } from '../roster.ts';
-import type { Rollout } from '../state.ts';
-import { endpointProblem } from './endpoints.ts';
+import { canarySteps } from '../policy/goal.ts';
+import type { Replica } from '../replica.ts';
+import { hasDesiredSpec } from '../replica-spec.ts';
+import { type Rollout, withStable } from '../state/stored.ts';
+import { hasExpired, timerOf } from '../state/timers.ts';
 
-function isReadyOnLead(replica: Replica): boolean {
-  const { current, eviction, health } = replica;
+function isReadyOnTarget(replica: Replica): boolean {
+  const { upToDate, eviction, health } = replica;
   return (
-    current &&
+    upToDate &&
     !eviction &&
     !health.unready &&
     canServe(replica) &&
@@ -19,54 +22,61 @@ function isReadyOnLead(replica: Replica): boolean {
 }
 
 function hasOldReplicas({ replicas }: Plan): boolean {
-  return replicas.some((replica) => !replica.current && !isParked(replica));
+  return replicas.some((replica) => !replica.upToDate && !isParked(replica));
 }
 
-/** Once no old replica is left to make room, a fleet that was short before may stay as short. */
+/** A deployment that was short of capacity before the rollout can still finish it, with as many replicas as it had. */
 function hasEnoughReady(plan: Plan, { startedWith }: Rollout): boolean {
-  const { count } = plan.goal;
-  const enough = hasOldReplicas(plan) ? count : Math.min(count, Math.max(1, startedWith));
-  return plan.replicas.filter(isReadyOnLead).length >= enough;
+  const { targetReplicas } = plan.goal;
+  const enough = hasOldReplicas(plan) ? targetReplicas : Math.min(targetReplicas, Math.max(1, startedWith));
+  return plan.replicas.filter(isReadyOnTarget).length >= enough;
 }
 
+/** The rollout, unless it is aborted, waits for verification or has no replicas to move. */
 function openRollout({ spec }: Pass, { state: { rollout }, goal }: Plan): Rollout | undefined {
   return rollout?.aborted === undefined && !goal.unverified && spec.replicas > 0 ? rollout : undefined;
 }
 
-/** Rests the deadline during a pause step, and notes when that is over. */
+/** Holds a canary at a pause step, until its duration has passed or the user promotes it. */
 export const pause: StageFunction = (pass, plan) => {
   const rollout = openRollout(pass, plan);
-  const step = rollout && plan.goal.weight !== undefined ? canarySteps(pass.spec)[rollout.step] : undefined;
+  const step =
+    rollout && plan.goal.canaryWeight !== undefined ? canarySteps(pass.spec)[rollout.step] : undefined;
   const { state } = plan;
-  // A promotion acts on the pause that it finds, and is not kept for a later one.
+  // A promotion that finds no pause is forgotten, so that it can't skip a later one by surprise.
   if (!rollout || !step?.pause)
     return { state: { ...state, rollout: state.rollout && { ...state.rollout, promoted: undefined } } };
 
+  if (rollout.promoted === true) return {};
   const { duration } = step.pause;
-  const clock = `pause/${rollout.revision}/${rollout.step}`;
-  const isOver =
-    rollout.promoted === true ||
-    (duration !== undefined && pass.clocks.hasRun(clock, durationSeconds(duration)));
-  return isOver ? {} : { resting: 'pause', hold: { reason: 'Paused', message: '' } };
+  const name = `pause/${rollout.revision}/${rollout.step}`;
+  const timers = duration === undefined ? [] : [timerOf(pass.clock, name, durationSeconds(duration))];
+  return timers.some(hasExpired)
+    ? { timers }
+    : { timers, waitingFor: 'pause', hold: { reason: 'Paused', message: '' } };
 };
 
 /** Moves to the next canary step once this one's replicas are ready. */
 export const steps: StageFunction = (pass, plan) => {
   const rollout = openRollout(pass, plan);
-  const { weight } = plan.goal;
-  if (!rollout || weight === undefined || pass.spec.paused || rollout.step >= canarySteps(pass.spec).length)
+  const { canaryWeight } = plan.goal;
+  if (
+    !rollout ||
+    canaryWeight === undefined ||
+    pass.spec.paused ||
+    rollout.step >= canarySteps(pass.spec).length
+  )
     return {};
-  if (!hasEnoughReady(plan, rollout) || (plan.weight ?? 0) < weight) return {};
+  if (!hasEnoughReady(plan, rollout) || (plan.canaryWeight ?? 0) < canaryWeight) return {};
   return { state: { ...plan.state, rollout: { ...rollout, step: rollout.step + 1, promoted: undefined } } };
 };
 
-/** Makes the target stable once every replica is ready on it. */
+/** Makes the latest revision stable once every replica is ready on it. */
 export const promotion: StageFunction = (pass, plan) => {
   const rollout = openRollout(pass, plan);
   if (!rollout || hasOldReplicas(plan) || !hasEnoughReady(plan, rollout)) return {};
-  if (plan.goal.weight !== undefined && rollout.step < canarySteps(pass.spec).length) return {};
+  if (plan.goal.canaryWeight !== undefined && rollout.step < canarySteps(pass.spec).length) return {};
   const staying = plan.replicas.filter(({ eviction, surplus }) => !eviction && !surplus);
-  if (staying.length === 0 || !staying.every(isReadyOnLead)) return {};
-  const { revision, weights, template } = pass.target;
-  return { state: { ...plan.state, stable: { revision, weights, template }, rollout: undefined } };
+  if (staying.length === 0 || !staying.every(isReadyOnTarget)) return {};
+  return { state: withStable(plan.state, pass.latest) };
 };

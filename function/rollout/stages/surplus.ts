@@ -1,35 +1,32 @@
-import { limitsOf } from '../goal.ts';
+import { canServe, countServing, isIdle, isUnreachable } from '../availability.ts';
 import type { StageFunction } from '../pass.ts';
-import { type Departure, type Replica, updated } from '../replica.ts';
-import { canServe, countServing, isIdle, isUnreachable, rosterOf } from '../roster.ts';
+import { limitsOf } from '../policy/budget.ts';
+import { groupReplicas } from '../policy/groups.ts';
+import { type Replica, type Retirement, withChanges } from '../replica.ts';
 
-/** Sends away each replica that the goal has no place for, as soon as enough others serve. */
+/** Marks each replica that the goal doesn't need for retirement, as soon as enough others serve. */
 export const surplus: StageFunction = (pass, plan) => {
   const wanted = pass.spec.replicas;
-  const roster = rosterOf(pass, plan.goal, plan.replicas);
-  // An aborted revision loses its traffic as fast as the budget allows.
-  const floor = pass.lead === pass.target ? wanted : limitsOf(pass.spec).floor;
+  const groups = groupReplicas(pass, plan);
+  // Usually a surplus replica stays until spec.replicas others serve. After an abort, the old revision's replicas are
+  // the bad ones, so they go as soon as maxUnavailable allows.
+  const minForOld = pass.target === pass.latest ? wanted : limitsOf(pass.spec).minAvailable;
   let serving = countServing(plan.replicas);
 
-  const departureOf = (replica: Replica, isSurplus: boolean): Departure | undefined => {
-    if (isIdle(replica)) return isSurplus ? { floor: 0, then: 'delete' } : undefined;
-    const needed = replica.current ? wanted : floor;
-    if (serving - Number(canServe(replica)) < needed) return undefined;
+  const retire = (replica: Replica, isSurplus: boolean): Retirement | undefined => {
+    if (isIdle(replica)) return isSurplus ? { minAvailable: 0, then: 'delete' } : undefined;
+    const minAvailable = replica.upToDate ? wanted : minForOld;
+    if (serving - Number(canServe(replica)) < minAvailable) return undefined;
     serving -= Number(canServe(replica));
-    // Deleting it would hang, and leave its pods to run on when the cluster returns.
-    const isParked = replica.eviction?.cause === 'failover' && isUnreachable(replica) && wanted > 0;
+    // Deleting a replica on an unreachable cluster would hang, and its pods would run on when the cluster returns.
+    const mustPark = replica.eviction?.cause === 'failover' && isUnreachable(replica) && wanted > 0;
     const forced = wanted === 0 || (replica.eviction?.forced === true && replica.eviction.overdue);
-    return { floor: needed, then: isParked ? 'park' : 'delete', forced };
+    return { minAvailable, then: mustPark ? 'park' : 'delete', forced };
   };
 
   const changes = [
-    ...roster.surplus.map((replica) => ({
-      ...replica,
-      surplus: true,
-      departure: departureOf(replica, true),
-    })),
-    ...roster.stranded.map((replica) => ({ ...replica, departure: departureOf(replica, false) })),
+    ...groups.surplus.map((replica) => ({ ...replica, surplus: true, retirement: retire(replica, true) })),
+    ...groups.unreplaced.map((replica) => ({ ...replica, retirement: retire(replica, false) })),
   ];
-  for (const replica of changes) if (replica.departure?.then === 'delete') plan.room.release(replica);
-  return { replicas: updated(plan.replicas, changes) };
+  return { replicas: withChanges(plan.replicas, changes) };
 };

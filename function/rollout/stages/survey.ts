@@ -1,47 +1,34 @@
+import type { KubeObject } from '../../kube/object.ts';
 import { raceLosers } from '../../scheduling/race.ts';
-import { assess } from '../assess.ts';
-import { type Goal, goalOf, limitsOf } from '../goal.ts';
+import { inspectReplica } from '../observe/inspect.ts';
 import type { Pass, StageFunction } from '../pass.ts';
+import { goalOf } from '../policy/goal.ts';
 import type { Replica } from '../replica.ts';
-import { Room } from '../room.ts';
-import { canServe } from '../roster.ts';
 
-function lostRace({ own, owner }: Pass, replicas: readonly Replica[]): Set<string> {
+/** The names of our replicas that were promised devices which another deployment has a better claim to. */
+function lostRaces(
+  { dependencies, owner, selectorBudgets }: Pass,
+  replicas: readonly Replica[],
+): Set<string> {
   const names = new Set(replicas.map(({ name }) => name));
-  const losers = [...own.contested].flatMap(([cluster, neighbours]) =>
-    raceLosers(
-      neighbours,
-      own.clusters.get(cluster)?.pools ?? [],
-      ({ metadata }) => metadata.namespace === owner.namespace && names.has(metadata.name ?? ''),
-    ),
+  const isOwn = ({ metadata }: KubeObject): boolean =>
+    metadata.namespace === owner.namespace && names.has(metadata.name ?? '');
+  const losers = [...dependencies.contested].flatMap(([cluster, occupants]) =>
+    raceLosers(occupants, dependencies.clusters.get(cluster)?.pools ?? [], isOwn, selectorBudgets),
   );
   return new Set(losers.map(({ metadata }) => metadata.name ?? ''));
 }
 
-/** How many places to look for now, of the `lacking` ones. Old replicas that serve are replaced a few at a time. */
-function placesToSeek({ spec }: Pass, goal: Goal, replicas: readonly Replica[], lacking: number): number {
-  if (goal.beside) return lacking;
-  const { maxSurge, maxUnavailable } = limitsOf(spec);
-  const old = replicas.filter((replica) => !replica.current && !replica.eviction && canServe(replica));
-  const atOnce = Math.max(1, maxSurge + maxUnavailable);
-  return Math.min(lacking, Math.max(0, lacking - old.length) + atOnce);
-}
-
-/** Works out where each replica stands and what the goal is. A replica that lost a race gives up its place. */
+/** Inspects each replica, deletes any that lost a race so that it is placed again, and sets the goal. */
 export const survey: StageFunction = (pass, plan) => {
-  const { lead, stable, spec } = pass;
-  const assessed = plan.replicas.map((replica) => assess(pass, replica));
-  const losers = lostRace(pass, assessed);
-  const replicas = assessed.filter(({ name }) => !losers.has(name));
-  const goal = goalOf(pass, plan.state, replicas);
-
-  const onLead = replicas.filter(({ current, eviction }) => current && !eviction).length;
-  const isOneVersion = !stable || stable === lead;
-  const lacking = (isOneVersion ? Math.max(spec.replicas, goal.count) : goal.count) - onLead;
-  const room = new Room(pass, assessed, [
-    { version: lead, count: placesToSeek(pass, goal, replicas, lacking) },
-    ...(isOneVersion ? [] : [{ version: stable, count: goal.others }]),
-  ]);
-  for (const replica of assessed) if (losers.has(replica.name)) room.release(replica);
-  return { replicas, goal, room };
+  const inspected = plan.replicas.map((replica) => inspectReplica(pass, replica));
+  const all = inspected.map(({ replica }) => replica);
+  const losers = lostRaces(pass, all);
+  const replicas = all.filter(({ name }) => !losers.has(name));
+  return {
+    replicas,
+    raceLosers: all.filter(({ name }) => losers.has(name)),
+    goal: goalOf(pass, plan.state, replicas),
+    timers: inspected.flatMap(({ timers }) => timers),
+  };
 };

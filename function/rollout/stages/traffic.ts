@@ -1,65 +1,22 @@
-import { maxWeight } from '../../api/model-endpoint.ts';
 import type { Finding } from '../../conditions/finding.ts';
 import { bounded, joinClauses, someNames } from '../../conditions/message.ts';
 import { fieldsAt, withoutUndefined } from '../../util/fields.ts';
-import type { Pass, Plan, StageFunction } from '../pass.ts';
-import { endpointWeight, type Replica } from '../replica.ts';
-import { canServe, isWithdrawn } from '../roster.ts';
-import { type Route, routesTo } from '../routes.ts';
-import { endpointProblem } from './endpoints.ts';
+import { countInRoutes, isWithdrawn } from '../availability.ts';
+import { endpointWeight } from '../endpoint.ts';
+import { type Route, routesTo } from '../observe/routes.ts';
+import type { StageFunction } from '../pass.ts';
+import { trafficWeights } from '../policy/traffic-weights.ts';
+import type { Replica } from '../replica.ts';
 
-/** With a canary in the strategy endpoints always have this weight, so that a step changes only the canaries'. */
-const baseWeight = 1000;
-
-/** The replicas that are known to take traffic, and are staying. Nothing goes on the strength of any others. */
-export function countCarrying(replicas: readonly Replica[]): number {
-  return replicas.filter(
-    (replica) =>
-      canServe(replica) &&
-      replica.confirmed === true &&
-      !replica.departure &&
-      !replica.health.behind &&
-      !isWithdrawn(replica) &&
-      endpointWeight(replica.endpoint) !== 0 &&
-      !endpointProblem(replica),
-  ).length;
-}
-
-/** The weights of the lead's endpoints and of the others', and the percentage that they give the lead. */
-function split(
-  { spec }: Pass,
-  { goal }: Plan,
-  routed: readonly Replica[],
-): { lead?: number; others?: number; percentage?: number } {
-  if (!spec.strategy.canary) return {};
-  const canaries = routed.filter((replica) => replica.current && canServe(replica)).length;
-  const others = routed.filter(({ current }) => !current);
-  const even = { lead: baseWeight, others: baseWeight };
-  if (!goal.weight || canaries === 0)
-    return { ...even, percentage: goal.weight === undefined ? undefined : 0 };
-  if (others.length === 0) return { ...even, percentage: 100 };
-  // Beside endpoints that still have the default weight of 1, a canary would get nearly everything.
-  if (
-    others.some(({ observedEndpoint }) => observedEndpoint && endpointWeight(observedEndpoint) === undefined)
-  )
-    return { lead: 0, others: baseWeight, percentage: 0 };
-
-  // Canaries get no more than the share that those serving can carry.
-  const percentage = Math.min(goal.weight, (100 * canaries) / spec.replicas);
-  if (percentage === 100) return { lead: baseWeight, others: 0, percentage };
-  const lead = Math.round((baseWeight * percentage * others.length) / ((100 - percentage) * canaries));
-  return { lead: Math.min(maxWeight, Math.max(1, lead)), others: baseWeight, percentage };
-}
-
-function whyUnapplied(routes: readonly Route[], replicas: readonly Replica[]): Finding | undefined {
+function whyNotAccepted(routes: readonly Route[], replicas: readonly Replica[]): Finding | undefined {
   const pending = replicas.filter(
-    ({ endpoint, observedEndpoint, confirmed }) =>
+    ({ endpoint, observedEndpoint, routesInSync }) =>
       endpoint &&
-      (!confirmed || !observedEndpoint || endpointWeight(endpoint) !== endpointWeight(observedEndpoint)),
+      (!routesInSync || !observedEndpoint || endpointWeight(endpoint) !== endpointWeight(observedEndpoint)),
   );
   const clauses = routes.flatMap((route) => {
     const names = pending.map(({ name }) => name).filter((name) => route.selected.has(name));
-    const why = route.trouble === undefined ? '' : ` (${bounded(route.trouble, 400)})`;
+    const why = route.problem === undefined ? '' : ` (${bounded(route.problem, 400)})`;
     return names.length > 0
       ? `ModelService ${route.name} has not had the weight of ${someNames(names)} accepted${why}`
       : [];
@@ -67,29 +24,27 @@ function whyUnapplied(routes: readonly Route[], replicas: readonly Replica[]): F
   return clauses.length > 0 ? { reason: 'WaitingForRouting', message: joinClauses(clauses) } : undefined;
 }
 
-/** Sets each endpoint's weight, and holds until every ModelService that selects it has had that accepted. */
+/** Sets each endpoint's weight, and holds until the Gateway of every ModelService that selects it has accepted that. */
 export const traffic: StageFunction = (pass, plan) => {
-  const routes = routesTo(plan.replicas, pass.own.services);
+  const routes = routesTo(plan.replicas, pass.dependencies.services);
   const checked = plan.replicas.map((replica) => ({
     ...replica,
-    confirmed: routes.every((route) => !route.selected.has(replica.name) || route.confirms(replica)),
+    routesInSync: routes.every((route) => !route.selected.has(replica.name) || route.hasAccepted(replica)),
   }));
-  const carrying = countCarrying(checked);
-  // Once withdrawn it stays so: its own withdrawal leaves the route unconfirmed for a while.
-  const isLeaving = (replica: Replica): boolean =>
-    replica.departure !== undefined &&
-    (isWithdrawn(replica) || !replica.observedEndpoint || carrying >= replica.departure.floor);
+  const inRoutes = countInRoutes(checked);
+  // A retiring replica loses its traffic once enough others are in the routes. It then keeps weight 0 even if that
+  // count drops, because its own withdrawal changes the route and puts it out of sync for a moment.
+  const losesTraffic = (replica: Replica): boolean =>
+    replica.retirement !== undefined &&
+    (isWithdrawn(replica) || !replica.observedEndpoint || inRoutes >= replica.retirement.minAvailable);
 
-  const shares = split(
-    pass,
-    plan,
-    checked.filter((replica) => replica.endpoint && !isLeaving(replica)),
-  );
+  const routed = checked.filter((replica) => replica.endpoint && !losesTraffic(replica));
+  const { target, old, percentage } = trafficWeights(pass.spec, plan.goal, routed);
   const replicas = checked.map((replica) => {
-    const { endpoint, current } = replica;
-    const weight = isLeaving(replica) ? 0 : current ? shares.lead : shares.others;
+    const { endpoint, upToDate } = replica;
+    const weight = losesTraffic(replica) ? 0 : upToDate ? target : old;
     const spec = withoutUndefined({ ...fieldsAt(endpoint, 'spec'), weight });
     return { ...replica, endpoint: endpoint && { ...endpoint, spec } };
   });
-  return { replicas, weight: shares.percentage, hold: whyUnapplied(routes, replicas) };
+  return { replicas, canaryWeight: percentage, hold: whyNotAccepted(routes, replicas) };
 };

@@ -11,13 +11,14 @@ import { digest } from '../../util/digest.ts';
 import { stringAt } from '../../util/fields.ts';
 import { podSpecProblems } from '../../workloads/pod-problems.ts';
 import { verificationJob, type VerificationTemplate } from '../../workloads/verification.ts';
-import { verificationInputs } from '../goal.ts';
-import type { Pass, Plan, StageFunction, Step } from '../pass.ts';
+import { urlOf } from '../endpoint.ts';
+import type { Pass, Plan, StageFunction, StageResult } from '../pass.ts';
+import { verificationInputs } from '../policy/goal.ts';
 import { type Replica, withheld, withheldAs } from '../replica.ts';
-import { urlOf } from './endpoints.ts';
 
-export const runKeyPrefix = 'verification-';
+export const jobKeyPrefix = 'verification-';
 
+/** A Job that runs the check against one replica. */
 interface Attempt {
   key: string;
   object: KubeObject;
@@ -25,9 +26,9 @@ interface Attempt {
 }
 
 function attemptOn(pass: Pass, plan: Plan, template: VerificationTemplate, replica: Replica): Attempt[] {
-  const { owner, own } = pass;
-  const url = urlOf(owner, own, replica);
-  const providerConfigName = own.clusters.get(replica.cluster)?.providerConfigName;
+  const { owner, dependencies } = pass;
+  const url = urlOf(owner, dependencies, replica);
+  const providerConfigName = dependencies.clusters.get(replica.cluster)?.providerConfigName;
   if (url === undefined || providerConfigName === undefined) return [];
   const hash = digest({ inputs: verificationInputs(pass), url, retry: plan.state.consumed.retry });
   const name = fitName(`${owner.name}-verify-${hash}`, shortSubdomain);
@@ -36,22 +37,22 @@ function attemptOn(pass: Pass, plan: Plan, template: VerificationTemplate, repli
   const object = remoteObject(job, { providerConfigName, query: queryFor(job) });
   return [
     {
-      key: `${runKeyPrefix}${hash}`,
+      key: `${jobKeyPrefix}${hash}`,
       object,
       subject: `Job ${namespace}/${name} on cluster ${replica.cluster}`,
     },
   ];
 }
 
-/** The run under way, or else one against the first new replica that is ready. */
+/** The Job under way, or else one against the first new replica that is ready. */
 function chooseAttempt(pass: Pass, plan: Plan, template: VerificationTemplate): Attempt | undefined {
-  const fresh = plan.replicas.filter(
-    ({ current, eviction, departure }) => current && !eviction && !departure,
+  const onTarget = plan.replicas.filter(
+    ({ upToDate, eviction, retirement }) => upToDate && !eviction && !retirement,
   );
   const attempts = (replicas: Replica[]): Attempt[] =>
     replicas.flatMap((replica) => attemptOn(pass, plan, template, replica));
-  const ready = fresh.filter(({ health }) => !health.unready);
-  return attempts(fresh).find(({ key }) => pass.call.observed.has(key)) ?? attempts(ready)[0];
+  const ready = onTarget.filter(({ health }) => !health.unready);
+  return attempts(onTarget).find(({ key }) => pass.observed.has(key)) ?? attempts(ready)[0];
 }
 
 function failed(message: string): Finding {
@@ -61,36 +62,37 @@ function failed(message: string): Finding {
   };
 }
 
-function run(pass: Pass, plan: Plan, template: VerificationTemplate, inputs: string): Step {
+function run(pass: Pass, plan: Plan, template: VerificationTemplate, inputs: string): StageResult {
   const attempt = chooseAttempt(pass, plan, template);
-  const { revision } = pass.target;
+  const revision = pass.latest.id;
   if (!attempt) {
     const message = `No replica of revision ${revision} is ready to be checked yet`;
-    return { runs: new Map(), hold: { reason: 'WaitingForVerification', message } };
+    return { jobs: new Map(), hold: { reason: 'WaitingForVerification', message } };
   }
-  const verdict = judgeObject(attempt.object, pass.call.observed.get(attempt.key));
-  const runs = new Map([[attempt.key, { resource: attempt.object, ready: isReady(verdict) }]]);
+  const verdict = judgeObject(attempt.object, pass.observed.get(attempt.key));
+  const jobs = new Map([[attempt.key, { resource: attempt.object, ready: isReady(verdict) }]]);
   const result = runOf(verdict);
   const message = bounded(`${attempt.subject} ${result.message}`, 700);
   const { state } = plan;
-  // The pass is stored first and lets traffic in on the next reconcile, so that no traffic precedes its record.
+  // Success is only stored here. The next reconcile lets traffic in, so a revision never has traffic without that record.
   if (result.succeeded === 'True')
-    return { runs, state: { ...state, verified: { revision, inputs } }, done: passed(revision) };
-  if (result.succeeded === 'Unknown') return { runs, hold: { reason: 'WaitingForVerification', message } };
-  if (result.refused) return { runs, fail: { reason: 'ApplyFailed', message } };
+    return { jobs, state: { ...state, verified: { revision, inputs } }, done: passed(revision) };
+  if (result.succeeded === 'Unknown') return { jobs, hold: { reason: 'WaitingForVerification', message } };
+  if (result.refused) return { jobs, fail: { reason: 'ApplyFailed', message } };
 
   const aborted = pass.stable && `Verification failed: ${message}`;
   const rollout = state.rollout && { ...state.rollout, aborted, failedVerification: { inputs, message } };
-  return { runs, state: { ...state, rollout }, fail: failed(message) };
+  return { jobs, state: { ...state, rollout }, fail: failed(message) };
 }
 
 function passed(revision: string): Finding {
   return { reason: 'VerificationPassed', message: `Revision ${revision} passed` };
 }
 
-function admitted({ replicas }: Plan): Replica[] {
+/** Lets the target's replicas have endpoints. */
+function releaseVerified({ replicas }: Plan): Replica[] {
   return replicas.map((replica) =>
-    replica.current && withheldAs(replica) === 'unverified'
+    replica.upToDate && withheldAs(replica) === 'unverified'
       ? { ...replica, desired: withheld(replica.desired, undefined) }
       : replica,
   );
@@ -101,12 +103,12 @@ export const verification: StageFunction = (pass, plan) => {
   const { rollout, verified } = plan.state;
   const template = pass.spec.strategy.verification?.template;
   const inputs = verificationInputs(pass);
-  // A Job's pod stays for as long as its rollout, so that its log can be read.
-  const runs = rollout ? plan.runs : new Map<string, never>();
-  if (!template || inputs === undefined) return { replicas: admitted(plan), runs: new Map() };
+  // A Job is kept for as long as its rollout, so that its pod's log can be read.
+  const jobs = rollout ? plan.jobs : new Map<string, never>();
+  if (!template || inputs === undefined) return { replicas: releaseVerified(plan), jobs: new Map() };
 
   const [problem] = podSpecProblems(template.spec);
-  const replicas = plan.goal.unverified ? plan.replicas : admitted(plan);
+  const replicas = plan.goal.unverified ? plan.replicas : releaseVerified(plan);
   if (problem !== undefined)
     return {
       replicas,
@@ -115,8 +117,8 @@ export const verification: StageFunction = (pass, plan) => {
   if (rollout?.failedVerification?.inputs === inputs)
     return { replicas, fail: failed(rollout.failedVerification.message) };
   if (plan.goal.unverified) return run(pass, plan, template, inputs);
-  if (verified?.inputs === inputs) return { replicas, runs, done: passed(verified.revision) };
+  if (verified?.inputs === inputs) return { replicas, jobs, done: passed(verified.revision) };
   const message =
     'This check has not run on the current revision. It runs before a new revision takes traffic';
-  return { replicas, runs, done: { reason: 'NotVerified', message } };
+  return { replicas, jobs, done: { reason: 'NotVerified', message } };
 };

@@ -1,8 +1,8 @@
 import { annotation } from '../../../api/labels.ts';
 import type { KubeObject } from '../../../kube/object.ts';
-import { healthOf } from '../../../rollout/health.ts';
-import { revisionOn } from '../../../rollout/replica.ts';
-import { readState } from '../../../rollout/state.ts';
+import { healthOf } from '../../../rollout/observe/health.ts';
+import { revisionOn } from '../../../rollout/replica-spec.ts';
+import { readState } from '../../../rollout/state/stored.ts';
 import { at, fieldsAt, listAt, stringAt } from '../../../util/fields.ts';
 import type { Dump } from './dump.ts';
 

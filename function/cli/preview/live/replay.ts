@@ -6,9 +6,9 @@ import { modelEndpoint } from '../../../api/model-endpoint.ts';
 import { held } from '../../../composition/hold.ts';
 import { type KubeObject, toKubeObject } from '../../../kube/object.ts';
 import { runFunction } from '../../../pipeline/run-function.ts';
-import { endpointKey, replicaKey, type Slot } from '../../../rollout/replica.ts';
-import { stateKey } from '../../../rollout/state.ts';
-import { weightsOf } from '../../../rollout/weights.ts';
+import { modelWeightsOf } from '../../../rollout/model-weights.ts';
+import { endpointKey, replicaKey, type Slot } from '../../../rollout/slots.ts';
+import { stateKey } from '../../../rollout/state/stored.ts';
 import type { Run } from '../../../simulator/control-plane/function-runner.ts';
 import { fieldsAt, numberAt, stringAt } from '../../../util/fields.ts';
 import { clusterOf } from '../rollouts/pods.ts';
@@ -29,7 +29,7 @@ export function runsOldModelWeights(dump: Dump, replica: KubeObject): boolean {
   if (name === undefined) return false;
   const cache = dump.get(modelCache.kind, name, replica.metadata.namespace);
   const current = stringAt(cache, 'status', 'weights');
-  return !cache || (current !== undefined && (weightsOf(replica) ?? current) !== current);
+  return !cache || (current !== undefined && (modelWeightsOf(replica) ?? current) !== current);
 }
 
 /** The replica as its deployment composed it. It mounts the simulated cache, unless it needs older model weights. */

@@ -9,7 +9,7 @@ import { someNames } from '../../../conditions/message.ts';
 import { conditionOf } from '../../../kube/condition.ts';
 import type { KubeObject } from '../../../kube/object.ts';
 import { runFunction } from '../../../pipeline/run-function.ts';
-import { healthOf } from '../../../rollout/health.ts';
+import { healthOf } from '../../../rollout/observe/health.ts';
 import { createSimulator, type Simulator } from '../../../simulator/simulator.ts';
 import { refOf } from '../../../simulator/store.ts';
 import { sortBy, sum } from '../../../util/collections.ts';

@@ -5,8 +5,8 @@ import { readSpec } from '../../../composition/handler.ts';
 import { conditionOf } from '../../../kube/condition.ts';
 import type { KubeObject } from '../../../kube/object.ts';
 import { secondsSince } from '../../../kube/time.ts';
-import { deadlineClock } from '../../../rollout/deadline.ts';
-import { readState, stateKey } from '../../../rollout/state.ts';
+import { deadlineTimerPrefix } from '../../../rollout/policy/deadline.ts';
+import { readState, stateKey } from '../../../rollout/state/stored.ts';
 import type { Simulator } from '../../../simulator/simulator.ts';
 import { refOf } from '../../../simulator/store.ts';
 import { numberAt } from '../../../util/fields.ts';
@@ -37,7 +37,7 @@ function isWaiting(simulator: Simulator, deployment: KubeObject): boolean {
   const configMap = simulator.composed(refOf(deployment)).get(stateKey);
   return Object.entries((configMap && readState(configMap))?.clocks ?? {}).some(
     ([name, start]) =>
-      !name.startsWith(deadlineClock) &&
+      !name.startsWith(deadlineTimerPrefix) &&
       secondsSince(start, simulator.now) <= longestTimer(simulator, deployment),
   );
 }

@@ -1,14 +1,15 @@
-import type { ModelDeploymentSpec, ReplicaTemplate } from '../api/model-deployment.ts';
-import { describeBytes, maxResponseBytes, structBytes } from '../composition/response-size.ts';
-import type { Finding } from '../conditions/finding.ts';
-import { plural } from '../conditions/message.ts';
-import type { Rejection } from '../scheduling/rejection.ts';
-import { perObject } from '../util/memo.ts';
+/** Keeps a deployment's replicas within the size of response that Crossplane accepts. */
+import type { ModelDeploymentSpec, ReplicaTemplate } from '../../api/model-deployment.ts';
+import { describeBytes, maxResponseBytes, structBytes } from '../../composition/response-size.ts';
+import type { Finding } from '../../conditions/finding.ts';
+import { plural } from '../../conditions/message.ts';
+import type { Rejection } from '../../scheduling/rejection.ts';
+import { perObject } from '../../util/memo.ts';
 
 /** What replicas may take of a response. The rest is for the rollout's state, status and requirements. */
 export const replicasBudget = maxResponseBytes - 2 ** 20;
 
-/** Every team's replicas on a cluster are in the request of any deployment that wants room there. */
+/** A deployment that places replicas is sent every team's on those clusters, so one huge template would slow them all. */
 const maxTemplateBytes = 128 * 1024;
 
 /** A replica's metadata and placement, its endpoint, and its line in status. */

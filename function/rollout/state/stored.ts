@@ -1,13 +1,18 @@
+/**
+ * The rollout's state, which is stored in a composed ConfigMap. It can be lost or read stale, so it holds only what
+ * can restart without harm. What safety depends on is kept on the replicas and endpoints themselves.
+ */
 import { z } from 'zod';
-import { replicaTemplate } from '../api/model-deployment.ts';
-import { integer } from '../api/schema.ts';
-import { readStored } from '../composition/handler.ts';
-import { childName, fitName, subdomain } from '../kube/names.ts';
-import type { KubeObject } from '../kube/object.ts';
-import { canonicalJson } from '../util/digest.ts';
-import { stringAt } from '../util/fields.ts';
-import { perObject } from '../util/memo.ts';
-import type { Owner } from './replica.ts';
+import { replicaTemplate } from '../../api/model-deployment.ts';
+import { integer } from '../../api/schema.ts';
+import { readStored } from '../../composition/handler.ts';
+import { childName, fitName, subdomain } from '../../kube/names.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { canonicalJson } from '../../util/digest.ts';
+import { stringAt } from '../../util/fields.ts';
+import { perObject } from '../../util/memo.ts';
+import type { Revision } from '../revision.ts';
+import type { Owner } from '../slots.ts';
 
 export const stateKey = 'rollout-state';
 const dataKey = 'state.json';
@@ -15,16 +20,17 @@ const dataKey = 'state.json';
 /** Half of what a ConfigMap holds. A template that takes more is not kept, so it can't be returned to. */
 const maxStateBytes = 512 * 1024;
 
+/** `weights` is the fingerprint of the model weights. */
 const revisionFields = { revision: z.string(), weights: z.string().optional() };
 
 const rollout = z.object({
   ...revisionFields,
   step: integer(0),
-  /** The replicas that there were at the start. A fleet that had room for no more can still finish. */
+  /** How many replicas there were at the start. A deployment that had capacity for no more can still finish. */
   startedWith: integer(0),
   /** The user has ended this step's pause. */
   promoted: z.boolean().optional(),
-  /** Why. */
+  /** Why it was aborted, if it was. */
   aborted: z.string().optional(),
   failedVerification: z.object({ inputs: z.string(), message: z.string() }).optional(),
 });
@@ -46,10 +52,15 @@ const schema = z.object({
   verified: z.object({ revision: z.string(), inputs: z.string() }).optional(),
   /** The annotations' values that have been acted on. */
   consumed,
-  /** When each running timer started. */
+  /** When each running timer started, by name. See timers.ts. */
   clocks: z.record(z.string(), z.string()),
 });
 export type RolloutState = z.output<typeof schema>;
+
+/** The state with this revision as the stable one, and no rollout under way. */
+export function withStable(state: RolloutState, { id, modelWeights, template }: Revision): RolloutState {
+  return { ...state, stable: { revision: id, weights: modelWeights, template }, rollout: undefined };
+}
 
 /** Undefined if it is missing or doesn't parse. */
 export const readState = perObject((configMap: KubeObject): RolloutState | undefined => {

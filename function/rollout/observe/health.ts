@@ -1,33 +1,33 @@
-import { modelReplica } from '../api/model-replica.ts';
-import { type Finding, worstFirst } from '../conditions/finding.ts';
-import { isReason } from '../conditions/reasons.ts';
-import { conditionOf, type ConditionStatus, lags, type ObservedCondition } from '../kube/condition.ts';
-import { isTerminating, type KubeObject } from '../kube/object.ts';
-import { hasFinishedChanging } from '../scheduling/claims.ts';
-import { listAt, numberAt, stringAt } from '../util/fields.ts';
-import { perObject } from '../util/memo.ts';
+import { modelReplica } from '../../api/model-replica.ts';
+import { type Finding, worstFirst } from '../../conditions/finding.ts';
+import { isReason } from '../../conditions/reasons.ts';
+import { conditionOf, type ConditionStatus, lags, type ObservedCondition } from '../../kube/condition.ts';
+import { isTerminating, type KubeObject } from '../../kube/object.ts';
+import { hasFinishedChanging } from '../../scheduling/claims.ts';
+import { listAt, numberAt, stringAt } from '../../util/fields.ts';
+import { perObject } from '../../util/memo.ts';
 
-/** What a ModelReplica says of itself, as far as that can be believed. */
+/** What a ModelReplica's status says, less the parts that are known to be out of date. */
 export interface Health {
   serving: ConditionStatus;
   /** Why it is not ready on the spec that it has. */
   unready?: Finding;
-  /** It is on its way to ready, as opposed to having been there. */
+  /** Set while it starts or updates. A replica that was ready and then broke is unready, but is not moving. */
   moving?: 'Starting' | 'RollingOut';
   stall?: Finding;
   /** Some engine has no copy that answers, so changing it takes nothing down. */
   down: boolean;
   /** Its status doesn't describe its current spec yet. */
-  behind: boolean;
+  isStale: boolean;
   /** It has been fully ready on its current spec. */
   finished: boolean;
   /** When its change last made progress. */
   progressedAt?: string;
-  /** By engine, where it says. */
+  /** How many copies of each engine are ready, if its status says. */
   readyCopies: ReadonlyMap<string, number>;
 }
 
-/** Crossplane writes reasons of its own over ours when a call fails. */
+/** When a call fails, Crossplane replaces our reasons with its own, which we don't pass on. */
 function findingOf({ reason, message }: ObservedCondition): Finding {
   return { reason: isReason(reason) ? reason : 'ModelStarting', message };
 }
@@ -36,7 +36,10 @@ function blamesEngines(serving: ObservedCondition | undefined): boolean {
   return serving?.status === 'False' && serving.reason !== 'WaitingForRouting';
 }
 
-/** For some seconds after a replica starts, Crossplane may write its earlier conditions back beside fresh fields. */
+/**
+ * For some seconds after a replica starts, Crossplane may write its previous conditions back from a cache. It then
+ * says that its engines are down, while its status fields say that each has a ready copy.
+ */
 function contradictsItself(replica: KubeObject): boolean {
   if (!blamesEngines(conditionOf(replica, 'ModelServing'))) return false;
   const ready = readyCopiesOf(replica);
@@ -52,7 +55,7 @@ function servingOf(replica: KubeObject): ConditionStatus {
 }
 
 /** Crossplane writes status fields and conditions one after the other, so both generations are checked. */
-function isBehind(replica: KubeObject): boolean {
+function hasStaleStatus(replica: KubeObject): boolean {
   return (
     lags(replica, numberAt(replica, 'status', 'observedGeneration')) ||
     lags(replica, conditionOf(replica, 'Ready')?.observedGeneration)
@@ -70,7 +73,7 @@ function whyUnready(replica: KubeObject): Finding | undefined {
   if (worst) return worst;
   const ready = conditionOf(replica, 'Ready') ?? conditionOf(replica, 'ModelReady');
   if (!ready) return { reason: 'Deploying', message: 'No status yet' };
-  if (isBehind(replica))
+  if (hasStaleStatus(replica))
     return { reason: 'RollingOut', message: 'Its status does not describe its current spec yet' };
   return ready.status === 'True' ? undefined : { reason: 'ModelStarting', message: '' };
 }
@@ -87,8 +90,8 @@ function movement(replica: KubeObject, { reason }: Finding): Health['moving'] {
 }
 
 /**
- * An outage of the Gateway leaves the engines running. So may workloads that have yet to be read, as after
- * a restore from backup, when every replica would otherwise look free to change at once.
+ * Not serving is not enough. If only the Gateway is out, the engines still run. They may also run when their workloads
+ * have yet to be read, as after a restore from backup, when every replica would otherwise be restarted at once.
  */
 function isDown(replica: KubeObject): boolean {
   const isUnread = ['Deploying', 'WaitingForCluster'].includes(
@@ -116,7 +119,7 @@ function readHealth(replica: KubeObject | undefined): Health {
       unready: { reason: 'Deploying', message },
       moving: 'Starting',
       down: true,
-      behind: false,
+      isStale: false,
       finished: false,
       readyCopies: new Map(),
     };
@@ -127,9 +130,9 @@ function readHealth(replica: KubeObject | undefined): Health {
     serving: servingOf(replica),
     unready,
     moving: unready && movement(replica, unready),
-    stall: stalled?.status === 'True' && !isBehind(replica) ? findingOf(stalled) : undefined,
+    stall: stalled?.status === 'True' && !hasStaleStatus(replica) ? findingOf(stalled) : undefined,
     down: isDown(replica),
-    behind: isBehind(replica),
+    isStale: hasStaleStatus(replica),
     finished: hasFinishedChanging(replica),
     progressedAt: stringAt(replica, 'status', 'rollout', 'progressedAt'),
     readyCopies: readyCopiesOf(replica),
@@ -138,5 +141,5 @@ function readHealth(replica: KubeObject | undefined): Health {
 
 export const healthOf = perObject<KubeObject, Health>(readHealth);
 
-/** That of a replica which is yet to be created. */
-export const unborn = readHealth(undefined);
+/** The health of a replica that has just been placed. */
+export const notCreatedYet = readHealth(undefined);

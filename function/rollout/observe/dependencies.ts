@@ -1,45 +1,41 @@
-import { inferenceCluster } from '../api/inference-cluster.ts';
-import { modelCache } from '../api/model-cache.ts';
-import { modelService } from '../api/model-service.ts';
-import type { Lookups } from '../composition/contract.ts';
-import { allAnswered, findLabelled, labelled, named } from '../composition/handler.ts';
-import { isTerminating, type KubeObject, matchesLabels } from '../kube/object.ts';
-import { type Cache, readCache } from '../scheduling/cache.ts';
-import { footprintOf, replicasOn } from '../scheduling/claims.ts';
-import { type Cluster, readCluster } from '../scheduling/cluster.ts';
-import type { Constraints } from '../scheduling/filters.ts';
-import { mayLoseRace } from '../scheduling/race.ts';
-import { groupBy } from '../util/collections.ts';
-import type { Replica } from './replica.ts';
+/** Asks Crossplane for what every pass needs. The rest of the fleet is fetched only to place replicas: see capacity.ts. */
+import { inferenceCluster } from '../../api/inference-cluster.ts';
+import { modelCache } from '../../api/model-cache.ts';
+import { modelService } from '../../api/model-service.ts';
+import type { Lookups } from '../../composition/contract.ts';
+import { allAnswered, labelled, named } from '../../composition/handler.ts';
+import { isTerminating, type KubeObject } from '../../kube/object.ts';
+import { type Cache, readCache } from '../../scheduling/cache.ts';
+import { footprintOf, replicasOn } from '../../scheduling/claims.ts';
+import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
+import { mayLoseRace } from '../../scheduling/race.ts';
+import { groupBy } from '../../util/collections.ts';
+import type { Replica } from '../replica.ts';
 
-/*
- * What a deployment reads, in three rounds: its own things; then, only if it needs room, the selected
- * clusters; then the replicas on a few of those. Each reader asks for all that its round needs, and returns
- * undefined until all of it has been answered.
- */
-
-export interface OwnThings {
-  /** The clusters that its replicas are on, less any that no longer exist. */
+export interface Dependencies {
+  /** The clusters that the deployment's replicas are on, less any that no longer exist. */
   clusters: ReadonlyMap<string, Cluster>;
+  /** The caches of its latest and stable revisions. */
   caches: ReadonlyMap<string, Cache>;
   /** The ModelServices of its namespace. */
   services: readonly KubeObject[];
-  /** Every team's replicas on the clusters where one of its own has yet to come up. */
+  /** Every team's replicas on each cluster where one of its own has yet to come up, and so could be in a race. */
   contested: ReadonlyMap<string, KubeObject[]>;
 }
 
-export function readOwnThings(
+/** Asks for everything at once, to save round trips. Undefined until Crossplane has answered all of it. */
+export function requestDependencies(
   lookups: Lookups,
   namespace: string,
   replicas: readonly Replica[],
   cacheNames: readonly string[],
-): OwnThings | undefined {
+): Dependencies | undefined {
   const clustersOf = (some: readonly Replica[]): string[] => [...new Set(some.map(({ cluster }) => cluster))];
   const clusters = clustersOf(replicas).map((name) => lookups.find(named(inferenceCluster, name)));
   const caches = cacheNames.map((name) => lookups.find(named(modelCache, name, namespace)));
   const services = replicas.length > 0 ? lookups.find(labelled(modelService, {}, namespace)) : [];
   const starting = replicas.filter(({ observed }) => observed && mayLoseRace(observed));
-  const contested = readNeighbours(lookups, clustersOf(starting), replicas, namespace);
+  const contested = requestReplicasOn(lookups, clustersOf(starting), replicas, namespace);
   if (!services || !contested || !allAnswered(clusters) || !allAnswered(caches)) return undefined;
   return {
     clusters: new Map(clusters.flat().map((object) => [object.metadata.name ?? '', readCluster(object)])),
@@ -51,16 +47,10 @@ export function readOwnThings(
   };
 }
 
-export function readSelectedClusters(
-  lookups: Lookups,
-  { clusterLabels, cache }: Constraints,
-): Cluster[] | undefined {
-  const labels = { ...cache?.clusterLabels, ...clusterLabels };
-  const agree = matchesLabels(labels, cache?.clusterLabels ?? {});
-  return agree ? findLabelled(lookups, inferenceCluster, labels)?.map(readCluster) : [];
-}
-
-/** Crossplane reads both lists from caches, so either may lack a replica that the other has. */
+/**
+ * Crossplane reads the listed replicas and our composed ones at different moments, from caches, so either may lack
+ * one that the other has. Ours replace their copies in the list, so that each is counted exactly once.
+ */
 function withOwn(listed: readonly KubeObject[], own: readonly Replica[], namespace: string): KubeObject[] {
   const names = new Set(own.map(({ name }) => name));
   const others = listed.filter(
@@ -73,8 +63,8 @@ function withOwn(listed: readonly KubeObject[], own: readonly Replica[], namespa
   return [...others, ...ours];
 }
 
-/** Every team's replicas, by cluster. */
-export function readNeighbours(
+/** Asks for every team's replicas on these clusters. Undefined until Crossplane has answered. */
+export function requestReplicasOn(
   lookups: Lookups,
   clusters: readonly string[],
   own: readonly Replica[],

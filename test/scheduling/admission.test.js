@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { hasRoom } from '../../function/scheduling/ledger.ts';
+import { canAdmit } from '../../function/scheduling/admission.ts';
 
 const poolOf = (nodes, gpus, nics = 0) => ({
   name: 'p',
@@ -35,7 +35,7 @@ test('an admitted pod finds a node in every spread of the others', () => {
       pod,
       (nodes, others, added) => {
         const claims = (pods) => pods.map(({ gpu, nic }) => claim(gpu, { nic }));
-        if (!hasRoom(poolOf(nodes, 8, 4), claims(others), claims([added]))) return;
+        if (!canAdmit(poolOf(nodes, 8, 4), claims(others), claims([added]))) return;
         admitted += 1;
         expect(alwaysFits(Array(nodes).fill({ gpu: 8, nic: 4 }), [...others, added])).toBe(true);
       },
@@ -51,7 +51,7 @@ test('pods of one size fill a pool exactly', () => {
     fc.property(upTo(40), upTo(64), upTo(64), (nodes, gpus, size) => {
       const pods = nodes * Math.floor(gpus / size);
       const fits = (count) =>
-        hasRoom(poolOf(nodes, gpus, gpus), [], [claim(size, { nic: size, pods: count })]);
+        canAdmit(poolOf(nodes, gpus, gpus), [], [claim(size, { nic: size, pods: count })]);
       expect([pods === 0 || fits(pods), fits(pods + 1)]).toEqual([true, false]);
     }),
     { seed: 1, numRuns: 1000 },
@@ -62,5 +62,5 @@ test.each([
   ['has a node', false, true],
   ['may still be waiting for one', true, false],
 ])('small pods beside a whole-node pod that %s', (_, pending, admitted) => {
-  expect(hasRoom(poolOf(2, 8), [claim(8, { pending })], [claim(1, { pods: 2 })])).toBe(admitted);
+  expect(canAdmit(poolOf(2, 8), [claim(8, { pending })], [claim(1, { pods: 2 })])).toBe(admitted);
 });

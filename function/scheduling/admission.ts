@@ -1,3 +1,7 @@
+/**
+ * Decides whether a pool can take more pods. The workload cluster's scheduler picks their nodes and we can't see
+ * where pods are, so a pod is admitted only if it would find a node however the others are spread.
+ */
 import type { GpuPool } from '../api/inference-cluster.ts';
 import { sum } from '../util/collections.ts';
 
@@ -51,7 +55,7 @@ function findsNode(pool: GpuPool, claim: Claim, all: readonly Claim[]): boolean 
  * Whether every added pod is sure of a node, wherever the workload cluster has put the others, and
  * without taking that certainty from a pod that is still waiting for one.
  */
-export function hasRoom(pool: GpuPool, existing: readonly Claim[], added: readonly Claim[]): boolean {
+export function canAdmit(pool: GpuPool, existing: readonly Claim[], added: readonly Claim[]): boolean {
   const before = existing.filter((claim) => claim.pool === pool.name);
   const additions = added.filter((claim) => claim.pool === pool.name);
   const after = [...before, ...additions];
@@ -68,7 +72,7 @@ function shapeOf({ pool, devices, pending }: Claim): string {
 }
 
 /** The same pods as one claim per shape, in a fixed order. */
-export function merged(claims: readonly Claim[]): Claim[] {
+export function mergeClaims(claims: readonly Claim[]): Claim[] {
   const byShape = new Map<string, Claim>();
   for (const claim of claims) {
     const shape = shapeOf(claim);
@@ -78,8 +82,8 @@ export function merged(claims: readonly Claim[]): Claim[] {
 }
 
 /** What is left of `claims` once the pods of `gone` have left. */
-export function less(claims: readonly Claim[], gone: readonly Claim[]): readonly Claim[] {
+export function subtractClaims(claims: readonly Claim[], gone: readonly Claim[]): readonly Claim[] {
   if (gone.length === 0) return claims;
   const credits = gone.map((claim) => ({ ...claim, pods: -claim.pods }));
-  return merged([...claims, ...credits]).filter(({ pods }) => pods > 0);
+  return mergeClaims([...claims, ...credits]).filter(({ pods }) => pods > 0);
 }

@@ -4,10 +4,11 @@ import type { Engine } from '../api/model-replica.ts';
 import { sameJson } from '../util/digest.ts';
 import type { Footprint } from './claims.ts';
 import type { Cluster } from './cluster.ts';
-import { type Option, optionsFor } from './pools.ts';
+import { matchPools, type PoolOption } from './pools.ts';
 import { isRejection, type Rejection } from './rejection.ts';
+import type { SelectorBudgets } from './selector-budgets.ts';
 
-/** What can't change under running pods. Claim templates and a Grove set's cliques are immutable. */
+/** What an update in place can't change, because claim templates and a Grove set's cliques are immutable. */
 function shapeOf({ name, members }: Footprint[number] | Engine): unknown {
   return {
     name,
@@ -28,8 +29,9 @@ export function onSamePools(
   engines: readonly EngineTemplate[],
   cluster: Cluster,
   current: Footprint | undefined,
-): Option[] | Rejection {
-  const options = optionsFor(engines, cluster.pools);
+  budgets: SelectorBudgets,
+): PoolOption[] | Rejection {
+  const options = matchPools(engines, cluster.pools, budgets);
   if (isRejection(options)) return options;
 
   const kept = options.flatMap(

@@ -1,25 +1,26 @@
-import { modelService } from '../api/model-service.ts';
-import { readSpec, readStored } from '../composition/handler.ts';
-import { conditionOf } from '../kube/condition.ts';
-import { indexByLabels } from '../kube/label-index.ts';
-import type { KubeObject, Labels } from '../kube/object.ts';
-import { stringAt } from '../util/fields.ts';
-import { endpointWeight, type Replica } from './replica.ts';
+import { modelService } from '../../api/model-service.ts';
+import { readSpec, readStored } from '../../composition/handler.ts';
+import { conditionOf } from '../../kube/condition.ts';
+import { indexByLabels } from '../../kube/label-index.ts';
+import type { KubeObject, Labels } from '../../kube/object.ts';
+import { stringAt } from '../../util/fields.ts';
+import { endpointWeight } from '../endpoint.ts';
+import type { Replica } from '../replica.ts';
 
-/** A ModelService, as the deployments that it selects see it. */
+/** What a ModelService's status says that its Gateway has accepted. */
 export interface Route {
   name: string;
-  /** The names of the replicas whose endpoints it selects, or would. */
+  /** The names of the replicas whose endpoints it selects, or will once they have one. */
   selected: ReadonlySet<string>;
-  /** Whether its Gateway has accepted the replica's endpoint as it is observed, or its having none. */
-  confirms(replica: Replica): boolean;
+  /** Whether its Gateway has accepted the replica's endpoint as it is observed, or that it has none. */
+  hasAccepted(replica: Replica): boolean;
   /** What it says of itself, if it is not ready. */
-  trouble: string | undefined;
+  problem: string | undefined;
 }
 
 function readRoute(service: KubeObject, select: (selectors: readonly Labels[]) => Replica[]): Route {
   const entries = readSpec(modelService, service).spec?.endpoints;
-  // A service with an invalid spec holds its last route, which may lead anywhere.
+  // A service with an invalid spec keeps its last route, which may lead to any replica, so it counts as selecting all.
   const selectors = entries?.map(({ selector }) => selector.matchLabels) ?? [{}];
   const accepted = readStored(modelService.status, service.status)?.backends;
   const backends = accepted && new Map(accepted.map((backend) => [backend.name, backend]));
@@ -27,11 +28,12 @@ function readRoute(service: KubeObject, select: (selectors: readonly Labels[]) =
   return {
     name: service.metadata.name ?? '',
     selected: new Set(select(selectors).map(({ name }) => name)),
-    confirms({ name, observedEndpoint: endpoint }) {
+    hasAccepted({ name, observedEndpoint: endpoint }) {
       if (!backends) return false;
       const backend = backends.get(name);
       if (!endpoint) return (backend?.weight ?? 0) === 0;
       const weight = endpointWeight(endpoint) ?? 1;
+      // An endpoint with no backend yet is in no route, which is what weight 0 asks for.
       if (!backend)
         return weight === 0 && stringAt(endpoint, 'status', 'routing', 'backendName') === undefined;
       const { generation } = endpoint.metadata;
@@ -41,7 +43,7 @@ function readRoute(service: KubeObject, select: (selectors: readonly Labels[]) =
         backend.weight > 0 === weight > 0
       );
     },
-    trouble: ready && ready.status !== 'True' ? `${ready.reason}: ${ready.message}` : undefined,
+    problem: ready && ready.status !== 'True' ? `${ready.reason}: ${ready.message}` : undefined,
   };
 }
 

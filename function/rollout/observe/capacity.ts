@@ -1,0 +1,145 @@
+/**
+ * Asks Crossplane for what is free in the fleet. That takes two round trips: one for the clusters that the selectors
+ * match, and one for the replicas on a shortlist of those.
+ */
+import { inferenceCluster } from '../../api/inference-cluster.ts';
+import type { Lookups } from '../../composition/contract.ts';
+import { allAnswered, findLabelled } from '../../composition/handler.ts';
+import { matchesLabels } from '../../kube/object.ts';
+import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
+import { capacityOf, type ClusterCapacity } from '../../scheduling/cluster-capacity.ts';
+import type { Constraints } from '../../scheduling/filters.ts';
+import { isRejection, type Rejection } from '../../scheduling/rejection.ts';
+import type { Candidate, ScoreContext } from '../../scheduling/scores.ts';
+import { type Demand, filterCluster, type Shortlist, shortlist } from '../../scheduling/shortlist.ts';
+import { groupBy } from '../../util/collections.ts';
+import { canServe } from '../availability.ts';
+import type { Pass, Plan } from '../pass.ts';
+import { limitsOf } from '../policy/budget.ts';
+import type { Replica } from '../replica.ts';
+import { missingCache, type Revision } from '../revision.ts';
+import { inOrder } from '../slots.ts';
+import { requestReplicasOn } from './dependencies.ts';
+
+/** What a deployment may still place in this pass. An Allocator spends from a copy of it. */
+export interface Capacity {
+  /** Where each revision that lacks replicas could get one. */
+  shortlists: ReadonlyMap<Revision, Shortlist>;
+  /** The devices of each shortlisted cluster, and of each that has a replica to update. */
+  clusters: ReadonlyMap<string, ClusterCapacity>;
+  /** The deployment's replicas that existed when the pass started. */
+  existing: readonly Replica[];
+  /** The replicas placed in this pass. */
+  placed: readonly Replica[];
+  /** What the replicas that were placed, and those with a reservation, take of the response. */
+  placedBytes: number;
+  reservedBytes: number;
+  /** The names of the ModelReplicas in the deployment's namespace, which a new one must not collide with. */
+  takenNames: readonly string[];
+}
+
+export const unreachable: Rejection = { category: 'cluster', cause: 'replicas that cannot be reached' };
+
+/** Evicted replicas are not counted, since they are leaving. */
+export function scoreContextOf(replicas: readonly Replica[]): ScoreContext {
+  const staying = groupBy(
+    replicas.filter(({ eviction }) => !eviction),
+    ({ cluster }) => cluster,
+  );
+  return { replicasByCluster: new Map([...staying].map(([name, group]) => [name, group.length])) };
+}
+
+/**
+ * How many replicas of each revision to find clusters for, which sets the length of its shortlist. Old replicas
+ * that serve are replaced a few at a time, so only that many of their replacements are counted.
+ */
+function countsToPlace({ spec, target, stable }: Pass, { goal, replicas }: Plan): [Revision, number][] {
+  const staying = replicas.filter(({ eviction }) => !eviction);
+  const isOneRevision = !stable || stable === target;
+  const wanted = isOneRevision ? Math.max(spec.replicas, goal.targetReplicas) : goal.targetReplicas;
+  const missing = wanted - staying.filter(({ upToDate }) => upToDate).length;
+
+  const { maxSurge, maxUnavailable } = limitsOf(spec);
+  const oldAndServing = staying.filter((replica) => !replica.upToDate && canServe(replica)).length;
+  const atOnce = Math.max(0, missing - oldAndServing) + Math.max(1, maxSurge + maxUnavailable);
+  const counts: [Revision, number][] = [[target, goal.isCanary ? missing : Math.min(missing, atOnce)]];
+  if (!isOneRevision) counts.push([stable, goal.oldReplicas]);
+  return counts.filter(([revision, count]) => count > 0 && missingCache(revision) === undefined);
+}
+
+/** A cluster must match the deployment's selector and its cache's, which nothing does if the two contradict. */
+function requestClusters(lookups: Lookups, { clusterLabels, cache }: Constraints): Cluster[] | undefined {
+  const labels = { ...cache?.clusterLabels, ...clusterLabels };
+  const agree = matchesLabels(labels, cache?.clusterLabels ?? {});
+  return agree ? findLabelled(lookups, inferenceCluster, labels)?.map(readCluster) : [];
+}
+
+/**
+ * The scheduler's shortlist, with two corrections. A cluster with an old replica is added even if it looks full,
+ * because deleting that replica could free enough. A cluster that we are failing over from is removed.
+ */
+function shortlistFor(
+  { selectorBudgets }: Pass,
+  existing: readonly Replica[],
+  demand: Demand,
+  selected: readonly Cluster[],
+  withOldReplicas: readonly Cluster[],
+): Shortlist {
+  const listed = shortlist(selected, demand, scoreContextOf(existing), selectorBudgets);
+  const added = withOldReplicas
+    .filter(({ name }) => listed.rejections.has(name))
+    .map((cluster) => filterCluster(cluster, demand, selectorBudgets))
+    .filter((result): result is Candidate => !isRejection(result));
+  const failed = new Set(
+    existing.filter(({ eviction }) => eviction?.cause === 'failover').map(({ cluster }) => cluster),
+  );
+
+  const candidates: Candidate[] = [];
+  const rejections = new Map(listed.rejections);
+  for (const candidate of [...listed.candidates, ...added]) {
+    if (failed.has(candidate.cluster.name)) rejections.set(candidate.cluster.name, unreachable);
+    else candidates.push(candidate);
+  }
+  return { candidates, rejections };
+}
+
+/** Undefined until Crossplane has answered both rounds. */
+export function requestCapacity(lookups: Lookups, pass: Pass, plan: Plan): Capacity | undefined {
+  const { owner, dependencies, selectorBudgets } = pass;
+  const counts = countsToPlace(pass, plan);
+  const selections = counts.map(([revision]) => requestClusters(lookups, revision.constraints));
+  if (!allAnswered(selections)) return undefined;
+
+  const existing = inOrder([...plan.replicas, ...plan.raceLosers]);
+  const oldClusterNames = new Set(existing.filter(({ upToDate }) => !upToDate).map(({ cluster }) => cluster));
+  const withOldReplicas = [...oldClusterNames].flatMap((name) => dependencies.clusters.get(name) ?? []);
+  const shortlists = new Map(
+    counts.map(([revision, count], position) => {
+      const demand = { constraints: revision.constraints, engines: revision.template.spec.engines, count };
+      return [revision, shortlistFor(pass, existing, demand, selections[position] ?? [], withOldReplicas)];
+    }),
+  );
+
+  const shortlisted = [...shortlists.values()].flatMap(({ candidates }) =>
+    candidates.map(({ cluster }) => cluster),
+  );
+  const clusters = new Map([...withOldReplicas, ...shortlisted].map((cluster) => [cluster.name, cluster]));
+  const occupants = requestReplicasOn(lookups, [...clusters.keys()], existing, owner.namespace);
+  if (!occupants) return undefined;
+  return {
+    shortlists,
+    clusters: new Map(
+      [...clusters].map(([name, cluster]) => [
+        name,
+        capacityOf(cluster, occupants.get(name) ?? [], selectorBudgets),
+      ]),
+    ),
+    existing,
+    placed: [],
+    placedBytes: 0,
+    reservedBytes: 0,
+    takenNames: [...occupants.values()]
+      .flat()
+      .flatMap(({ metadata }) => (metadata.namespace === owner.namespace ? (metadata.name ?? []) : [])),
+  };
+}

@@ -1,0 +1,43 @@
+/** Turns a canary step's percentage into weights for the replicas' endpoints. */
+import type { ModelDeploymentSpec } from '../../api/model-deployment.ts';
+import { maxWeight } from '../../api/model-endpoint.ts';
+import { canServe } from '../availability.ts';
+import { endpointWeight } from '../endpoint.ts';
+import type { Replica } from '../replica.ts';
+import type { Goal } from './goal.ts';
+
+/** With a canary in the strategy, endpoints have this weight between rollouts, so a step changes only the canaries'. */
+const baseWeight = 1000;
+
+export interface TrafficWeights {
+  /** The weight of each endpoint on the target revision, and of each on another. Absent with no canary strategy. */
+  target?: number;
+  old?: number;
+  /** The percentage of the traffic that those weights give the target. */
+  percentage?: number;
+}
+
+/** `routed` are the replicas that have an endpoint and are not losing their traffic. */
+export function trafficWeights(
+  spec: ModelDeploymentSpec,
+  { canaryWeight }: Goal,
+  routed: readonly Replica[],
+): TrafficWeights {
+  if (!spec.strategy.canary) return {};
+  const canaries = routed.filter((replica) => replica.upToDate && canServe(replica)).length;
+  const old = routed.filter(({ upToDate }) => !upToDate);
+  const even = { target: baseWeight, old: baseWeight };
+  if (!canaryWeight || canaries === 0)
+    return { ...even, percentage: canaryWeight === undefined ? undefined : 0 };
+  if (old.length === 0) return { ...even, percentage: 100 };
+  // If the canary strategy is new, the old endpoints still have the default weight of 1, and a canary would get nearly
+  // everything. So it gets nothing until they have the base weight.
+  if (old.some(({ observedEndpoint }) => observedEndpoint && endpointWeight(observedEndpoint) === undefined))
+    return { target: 0, old: baseWeight, percentage: 0 };
+
+  // While some canaries are still loading, those that serve get no more than their share of spec.replicas.
+  const percentage = Math.min(canaryWeight, (100 * canaries) / spec.replicas);
+  if (percentage === 100) return { target: baseWeight, old: 0, percentage };
+  const weight = Math.round((baseWeight * percentage * old.length) / ((100 - percentage) * canaries));
+  return { target: Math.min(maxWeight, Math.max(1, weight)), old: baseWeight, percentage };
+}

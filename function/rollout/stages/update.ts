@@ -1,0 +1,97 @@
+import type { Finding } from '../../conditions/finding.ts';
+import { Allocator } from '../allocator.ts';
+import { isWithdrawn } from '../availability.ts';
+import type { StageFunction } from '../pass.ts';
+import { whyBlocked } from '../policy/blocked.ts';
+import { afterSpending, budgetOf } from '../policy/budget.ts';
+import type { Goal } from '../policy/goal.ts';
+import { groupReplicas, type ReplicaGroups } from '../policy/groups.ts';
+import { inPlaceEdits } from '../policy/in-place.ts';
+import {
+  canaryMethods,
+  type Update,
+  type UpdateMethod,
+  updateMethods,
+  type UpdateRequest,
+} from '../policy/update-methods.ts';
+import { aggregateReplicas, type Replica, withChanges } from '../replica.ts';
+import { hasDesiredSpec } from '../replica-spec.ts';
+import { inOrder } from '../slots.ts';
+import { withheldIfUnverified } from './placement.ts';
+
+/**
+ * The old replicas in the order to offer them. Withdrawing a replica for its update ranks it lowest, so a later pass
+ * may group it as surplus. If it could not retire as surplus it stays first in the queue. Otherwise it would get its
+ * traffic back and trade places with the next replica on every pass.
+ */
+function queueOf({ surplus, toUpdate, keptOld }: ReplicaGroups, { isCanary }: Goal): Replica[] {
+  const begun = surplus
+    .filter((replica) => !replica.upToDate && !replica.eviction && isWithdrawn(replica))
+    .map((replica) => ({ ...replica, surplus: false }));
+  return [...begun, ...toUpdate, ...(isCanary ? keptOld : [])].filter(({ retirement }) => !retirement);
+}
+
+function firstUpdate(
+  methods: readonly UpdateMethod[],
+  request: UpdateRequest,
+  allocator: Allocator,
+): Update | undefined {
+  for (const method of methods) {
+    const update = method.attempt(request, allocator);
+    if (update) return update;
+  }
+  return undefined;
+}
+
+/** The updates that a workload cluster has refused to apply. */
+function refusals(upToDate: readonly Replica[]): Finding | undefined {
+  return aggregateReplicas(upToDate, (replica) =>
+    replica.health.stall?.reason === 'ApplyFailed' && hasDesiredSpec(replica)
+      ? replica.health.stall
+      : undefined,
+  );
+}
+
+/** Offers each old replica to the update methods, least valuable first, until the target has enough replicas. */
+export const updateReplicas: StageFunction = (pass, plan) => {
+  const { goal } = plan;
+  const groups = groupReplicas(pass, plan);
+  const methods = goal.isCanary ? canaryMethods : updateMethods;
+  const allocator = new Allocator(pass, plan);
+  const missing = goal.targetReplicas - groups.upToDate.length - plan.reserved;
+
+  const updates: Update[] = [];
+  const stuck: UpdateRequest[] = [];
+  let budget = budgetOf(pass, plan, groups.upToDate);
+  let queue = queueOf(groups, goal);
+  while (updates.length < missing && !allocator.needsCapacity) {
+    const [replica, ...queued] = queue;
+    if (!replica) break;
+    const inPlace = goal.neverInPlace ? {} : inPlaceEdits(pass, replica);
+    const request = { pass, replica, inPlace, budget, queued };
+    const update = firstUpdate(methods, request, allocator);
+    if (update) updates.push(update);
+    else stuck.push(request);
+    budget = afterSpending(budget, update?.spends);
+    const handled = new Set(update?.changed?.map(({ name }) => name));
+    queue = queued.filter(({ name }) => !handled.has(name));
+  }
+
+  const replicas = inOrder([
+    ...withChanges(
+      plan.replicas,
+      updates.flatMap(({ changed = [] }) => changed),
+    ),
+    ...withheldIfUnverified(
+      goal,
+      updates.flatMap(({ added = [] }) => added),
+    ),
+  ]);
+  const isUnderWay =
+    updates.length > 0 ||
+    plan.reserved > 0 ||
+    groups.upToDate.some((replica) => replica.health.moving !== undefined || !hasDesiredSpec(replica)) ||
+    replicas.some(({ retirement }) => retirement?.then === 'delete');
+  const blocked = isUnderWay ? {} : whyBlocked(pass, plan, stuck, allocator);
+  return { replicas, fail: refusals(groups.upToDate), ...blocked, ...allocator.result() };
+};
