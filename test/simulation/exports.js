@@ -1,3 +1,4 @@
 /** What the bundle offers. */
+export { guards } from './guards.js';
 export { runHistory } from './history.js';
 export { sweeps } from './sweeps.js';

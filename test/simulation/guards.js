@@ -1,90 +1,161 @@
 /**
- * Safeguards of the function, each with the edit that cuts it out of the bundle, and a history in which `check`
- * then fails. To find a seed again: npm run simulate -- --without NAME
+ * Shows that the simulation's checks can fail. Each guard is a safeguard of the function, with a way to switch it
+ * off and a history in which `check` then fails. To find a seed again: npm run simulate -- --without NAME
+ *
+ * A guard is switched off from outside: `request` edits a copy of what a ModelDeployment's call is sent, `response`
+ * edits a copy of what it answers, and `stages` wraps stages of the rollout by name.
  */
+import { Ready } from '@crossplane-org/function-sdk-typescript';
+import { annotation } from '../../function/api/labels.ts';
+import { runFunction } from '../../function/pipeline/run-function.ts';
+import { stages } from '../../function/rollout/stages.ts';
+
+const specIn = (request) => request.observed.composite.resource.spec;
+const conditionIn = (response, type) => response.conditions.find((condition) => condition.type === type);
+
+/** Runs a stage on altered replicas. */
+const withReplicas = (alter) => (run) => (pass, plan) =>
+  run(pass, { ...plan, replicas: plan.replicas.map(alter) });
+
+const neverWithhold = (reason) => (response) => {
+  for (const { resource } of Object.values(response.desired.resources)) {
+    const { annotations } = resource.metadata;
+    if (annotations?.[annotation.withheld] === reason) delete annotations[annotation.withheld];
+  }
+};
+
 export const guards = [
   {
     name: 'budget',
-    file: 'rollout/goal.ts',
-    cuts: { 'floor: Math.max(0, replicas - maxUnavailable)': 'floor: Math.min(1, replicas)' },
+    request(request) {
+      const spec = specIn(request);
+      spec.strategy.maxUnavailable = Math.max(0, spec.replicas - 1);
+    },
     check: 'budget',
     seed: 13,
   },
   {
     name: 'last-replica',
-    file: 'rollout/stages/eviction.ts',
-    cuts: { 'serving > Number(canServe(replica))': 'true', 'isIdle(next) ? 0 : 1': 'isIdle(next) ? 0 : 0' },
+    stages: {
+      eviction: withReplicas((replica) => ({
+        ...replica,
+        eviction: replica.eviction && { ...replica.eviction, forced: true },
+      })),
+    },
     check: 'last replica',
     seed: 4,
   },
   {
     name: 'replacement-in-route',
-    file: 'rollout/stages/traffic.ts',
-    cuts: { 'carrying >= replica.departure.floor': 'true' },
+    stages: {
+      traffic: withReplicas((replica) => ({
+        ...replica,
+        retirement: replica.retirement && { ...replica.retirement, minAvailable: 0 },
+      })),
+    },
     check: 'last replica',
     seed: 196,
   },
   {
     name: 'wait-for-route',
-    file: 'rollout/stages/retirement.ts',
-    cuts: { 'confirmed === true || forced === true': 'true' },
+    stages: { retirement: withReplicas((replica) => ({ ...replica, routesInSync: true })) },
     check: 'routing',
     seed: 2,
   },
   {
     name: 'drain-seconds',
-    file: 'rollout/stages/retirement.ts',
-    cuts: { 'spec.strategy.drainSeconds': '0' },
+    request(request) {
+      specIn(request).strategy.drainSeconds = 0;
+    },
     check: 'drain',
     seed: 2,
   },
   {
     name: 'restarting-mark',
-    file: 'rollout/ways.ts',
-    cuts: { "withheld(edits.restart.desired, 'restarting')": 'edits.restart.desired' },
+    response: neverWithhold('restarting'),
     check: 'honesty',
     seed: 50,
   },
   {
     name: 'surge-reservation',
-    file: 'scheduling/claims.ts',
-    cuts: { '(engine.strategy?.maxSurge ?? 0)': '0' },
+    request({ requiredResources }) {
+      const required = Object.values(requiredResources).flatMap(({ items }) => items);
+      for (const engine of required.flatMap(({ resource }) => resource.spec?.engines ?? []))
+        delete engine.strategy;
+    },
     check: 'devices',
     seed: 70,
   },
   {
     name: 'giving-way',
-    file: 'rollout/stages/survey.ts',
-    cuts: { 'lostRace(pass, assessed)': 'new Set()' },
+    stages: {
+      survey: (run) => (pass, plan) =>
+        run({ ...pass, dependencies: { ...pass.dependencies, contested: new Map() } }, plan),
+    },
     check: 'devices',
     seed: 41,
   },
   {
     name: 'verification-gate',
-    file: 'rollout/stages/placement.ts',
-    cuts: { "withheld(replica.desired, 'unverified')": 'replica.desired' },
+    response: neverWithhold('unverified'),
     check: 'verification',
     seed: 2,
   },
   {
     name: 'honest-ready',
-    file: 'composites/deployment/availability.ts',
-    cuts: { '!worst && !shortfall && count >= wanted': '!shortfall' },
+    response(response) {
+      const serving = conditionIn(response, 'ReplicasServing');
+      if (serving.reason !== 'Serving') return;
+      Object.assign(conditionIn(response, 'ReplicasReady'), {
+        status: serving.status,
+        reason: 'AllReplicasReady',
+      });
+      response.desired.composite.ready = Ready.READY_TRUE;
+    },
     check: 'honesty',
     seed: 2,
   },
   {
     name: 'hold',
-    file: 'composites/deployment/compose.ts',
-    cuts: { 'withReplicas(holdAll(call), replicas)': 'isUndecided ? holdAll(call) : new Map()' },
+    response(response) {
+      if (conditionIn(response, 'Stalled').reason === 'InvalidSpec') response.desired.resources = {};
+    },
     check: 'hold',
     seed: 26,
   },
   {
     name: 'deadline',
-    file: 'composites/deployment/progress.ts',
-    cuts: { 'result.pastDeadline ?': 'false ?' },
+    stages: { promotion: (run) => (pass, plan) => ({ ...run(pass, plan), waitingFor: 'timer' }) },
     check: 'ending',
     seed: 3,
   },
 ];
+
+function edited(value, edit) {
+  if (!edit) return value;
+  const copy = structuredClone(value);
+  edit(copy);
+  return copy;
+}
+
+/** Calls `play` with the function as it would be without the named guard, or whole if there is no name. */
+export function withoutGuard(name, play) {
+  if (name === undefined) return play(runFunction);
+  const guard = guards.find((each) => each.name === name);
+  const originals = Object.entries(guard.stages ?? {}).map(([stageName, wrap]) => {
+    const stage = stages.find((each) => each.name === stageName);
+    if (!stage) throw new Error(`The guard ${name} needs a stage named ${stageName}`);
+    const { run } = stage;
+    stage.run = wrap(run);
+    return [stage, run];
+  });
+  try {
+    return play((request, now) =>
+      request.observed.composite.resource.kind === 'ModelDeployment'
+        ? edited(runFunction(edited(request, guard.request), now), guard.response)
+        : runFunction(request, now),
+    );
+  } finally {
+    for (const [stage, run] of originals) stage.run = run;
+  }
+}

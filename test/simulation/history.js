@@ -1,5 +1,6 @@
 /** One random history: a fleet, a deployment, and things that happen to them. */
-import { ways, waysToMakeRoom } from '../../function/rollout/policy/update-methods.ts';
+import { canaryMethods, updateMethods } from '../../function/rollout/policy/update-methods.ts';
+import { withoutGuard } from './guards.js';
 import { createRandom } from './random.js';
 import { Trial } from './trial.js';
 import { images, loadSeconds, nodeGpus, podsPerReplica, verification } from './world.js';
@@ -171,19 +172,19 @@ function stopFaults({ world, random }) {
 let current;
 
 /** Only the coverage counts look inside the function. */
-for (const list of [ways, waysToMakeRoom]) {
-  for (const [position, way] of list.entries()) {
-    list[position] = (turn) => {
-      const move = way(turn);
-      if (move) current?.reached.add(`the way ${way.name.replace(/\d+$/, '')}`);
-      return move;
-    };
-  }
+for (const method of new Set([...updateMethods, ...canaryMethods])) {
+  const { attempt } = method;
+  method.attempt = (request, allocator) => {
+    const update = attempt(request, allocator);
+    // An attempt that lacked the fleet's capacity is thrown away and made again.
+    if (update && !allocator.needsCapacity) current?.reached.add(`the update method ${method.name}`);
+    return update;
+  };
 }
 
-export function runHistory(seed) {
+function playHistory(seed, runFunction) {
   const random = createRandom(seed);
-  current = new Trial(randomSetup(random));
+  current = new Trial(randomSetup(random), runFunction);
   return current.play((trial) => {
     const context = { trial, random, world: trial.world };
     trial.wait(random.chance(0.1) ? random.between(0, loadSeconds) : 3 * loadSeconds);
@@ -195,4 +196,9 @@ export function runHistory(seed) {
     stopFaults(context);
     trial.finish();
   });
+}
+
+/** `guard` names a safeguard to switch off. */
+export function runHistory(seed, guard) {
+  return withoutGuard(guard, (runFunction) => playHistory(seed, runFunction));
 }

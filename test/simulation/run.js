@@ -1,6 +1,5 @@
 /** The command `npm run test:simulation`: a sample of random histories, the sweeps and the guards. */
 import { bundle } from './bundle.js';
-import { guards } from './guards.js';
 import { describeCoverage, describeFailure } from './report.js';
 
 const sampleSize = 50;
@@ -20,7 +19,7 @@ function concludeAll(name, results) {
   );
 }
 
-const { runHistory, sweeps } = await import(await bundle());
+const { guards, runHistory, sweeps } = await import(await bundle());
 const seeds = Array.from({ length: sampleSize }, (_, offset) => offset + 1);
 const sample = seeds.map((seed) => ({ ...runHistory(seed), title: `Seed ${seed}` }));
 concludeAll('Random histories', sample);
@@ -28,10 +27,9 @@ console.log(describeCoverage(sample));
 
 for (const { name, results } of sweeps) concludeAll(name, [...results()]);
 
-for (const guard of guards) {
-  const { name, seed, check } = guard;
+for (const { name, seed, check } of guards) {
   const whole = (sample[seed - 1] ?? runHistory(seed)).failure;
-  const { failure } = (await import(await bundle(guard))).runHistory(seed);
+  const { failure } = runHistory(seed, name);
   conclude(`Without ${name}, seed ${seed} fails the check "${check}"`, [
     ...(whole ? ['It fails with the guard too'] : []),
     ...(failure?.check === check

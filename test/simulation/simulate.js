@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { bundle } from './bundle.js';
-import { guards } from './guards.js';
 import { cpuSeconds, describeCoverage, describeFailure } from './report.js';
 
 const storiesShown = 3;
@@ -17,8 +16,7 @@ function atLeast(least) {
   };
 }
 
-async function simulate({ histories, seed, workers, without }) {
-  const url = await bundle(guards.find(({ name }) => name === without));
+async function simulate(url, { histories, seed, workers, without }) {
   const seeds = Array.from({ length: histories }, (_, offset) => seed + offset);
   const results = [];
   let failures = 0;
@@ -36,7 +34,7 @@ async function simulate({ histories, seed, workers, without }) {
     Array.from({ length: workers }, (_, number) => {
       const share = seeds.filter((each) => each % workers === number);
       const worker = new Worker(import.meta.filename, {
-        workerData: { url, seeds: share },
+        workerData: { url, seeds: share, without },
         // Nearly everything that a history allocates dies young.
         resourceLimits: { maxYoungGenerationSizeMb: 192 },
       });
@@ -55,19 +53,22 @@ async function simulate({ histories, seed, workers, without }) {
 }
 
 if (isMainThread) {
+  const url = await bundle();
+  const { guards } = await import(url);
   await new Command('npm run simulate --')
     .description('Runs random rollouts in the simulator, and checks each step against the pods')
     .option('--histories <count>', 'how many to run', atLeast(1), 100)
     .option('--seed <number>', "the first history's seed; each later one takes the next", atLeast(0), 1)
     .option('--workers <count>', 'threads to run them on', atLeast(1), 1)
     .addOption(
-      new Option('--without <guard>', 'cut a guard out of the function').choices(
+      new Option('--without <guard>', 'switch off a safeguard of the function').choices(
         guards.map(({ name }) => name),
       ),
     )
-    .action(simulate)
+    .action((options) => simulate(url, options))
     .parseAsync();
 } else {
   const { runHistory } = await import(workerData.url);
-  for (const seed of workerData.seeds) parentPort.postMessage({ seed, ...runHistory(seed) });
+  for (const seed of workerData.seeds)
+    parentPort.postMessage({ seed, ...runHistory(seed, workerData.without) });
 }

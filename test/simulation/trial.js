@@ -23,15 +23,17 @@ export class Trial {
   #seen = {};
   /** The simulator takes an exception from the function for a failed call, so this waits for the next look. */
   #violation;
+  #runFunction;
 
-  constructor(setup) {
+  constructor(setup, run = runFunction) {
+    this.#runFunction = run;
     this.world = new World(setup, this);
     this.#safety = new Safety(this.world, this.reached);
     this.#devices = new Devices(this.world, this.reached);
   }
 
   run(request, now) {
-    const response = runFunction(request, now);
+    const response = this.#runFunction(request, now);
     const composite = request.observed.composite.resource;
     try {
       checkStatus(composite, response, this.mayThrow);
