@@ -5,7 +5,8 @@ import { ttl } from './contract.ts';
 /**
  * Crossplane writes our status fields first, and our conditions a moment later. In between, a reader could see the
  * new observedGeneration with the old Ready=True, and take a spec that isn't ready for one that is. So such a
- * generation is published only once Ready is no longer True.
+ * generation is published only once Ready is no longer True. That makes status.observedGeneration the safe signal:
+ * Crossplane can stamp an old Ready condition with a new generation if an edit lands during a reconcile.
  */
 export function generationToPublish(
   composite: KubeObject,

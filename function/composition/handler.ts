@@ -52,7 +52,7 @@ export function allAnswered<T>(answers: readonly (T | undefined)[]): answers is 
 }
 
 /** Asks Crossplane for what has some labels that a user wrote. Invalid labels could fail the reconcile, so they match nothing. */
-export function findLabelled(
+export function lookUpLabelled(
   lookups: Lookups,
   kind: Kind,
   labels: Labels,

@@ -113,6 +113,7 @@ const lagsQuery =
 /**
  * The rule as a query for provider-kubernetes. The provider treats a `dyn` result as false, so the user's
  * expression is compared with `true`. The line break after the expression ends any comment in it.
+ * A rule's `failed` is never embedded, and the step's own verdict counts whether or not there is a query.
  */
 function queryOf(
   { ready, failed }: RuleInput,

@@ -1,6 +1,6 @@
 import type { Lookups } from '../composition/contract.ts';
 import { type Finding, internalError } from '../conditions/finding.ts';
-import { requestCapacity } from './observe/capacity.ts';
+import { lookUpCapacity } from './observe/capacity.ts';
 import type { Pass, Plan, StageFunction, StageResult } from './pass.ts';
 
 export interface Stage<Name extends string = string> {
@@ -25,7 +25,7 @@ export interface StageOutcome {
 function runStage(lookups: Lookups, { run }: Stage, pass: Pass, plan: Plan): StageResult | undefined {
   const { needsCapacity, ...result } = run(pass, plan);
   if (!needsCapacity) return result;
-  const capacity = requestCapacity(lookups, pass, plan);
+  const capacity = lookUpCapacity(lookups, pass, plan);
   return capacity && run(pass, { ...plan, capacity });
 }
 

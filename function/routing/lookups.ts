@@ -9,7 +9,7 @@ import { modelEndpoint } from '../api/model-endpoint.ts';
 import { modelReplica } from '../api/model-replica.ts';
 import type { ServiceEntry } from '../api/model-service.ts';
 import type { Lookups } from '../composition/contract.ts';
-import { allAnswered, findLabelled, labelled, named } from '../composition/handler.ts';
+import { allAnswered, labelled, lookUpLabelled, named } from '../composition/handler.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { stringAt } from '../util/fields.ts';
 import { endpointsToGroup, type ReplicaLocations } from './endpoint-groups.ts';
@@ -31,7 +31,7 @@ export function lookUpEndpoints(
   entries: readonly ServiceEntry[],
 ): (readonly KubeObject[])[] | undefined {
   const matches = entries.map(({ selector }) =>
-    findLabelled(lookups, modelEndpoint, selector.matchLabels, namespace),
+    lookUpLabelled(lookups, modelEndpoint, selector.matchLabels, namespace),
   );
   return allAnswered(matches) ? matches : undefined;
 }

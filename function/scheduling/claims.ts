@@ -61,7 +61,10 @@ export function replicasOn(clusterName: string): Selector {
   return { apiVersion, kind: modelReplica.kind, labels: { [label.cluster]: clusterLabel(clusterName) } };
 }
 
-/** A running pod keeps its devices after a class is edited, so a request that no longer passes is still charged. */
+/**
+ * A running pod keeps its devices after a class is edited, so a request that no longer passes is still charged, to the
+ * first device of its DeviceClass. So is one whose selectors the budget no longer covers.
+ */
 function deviceFor(
   request: DeviceRequest,
   pool: GpuPool,

@@ -18,7 +18,7 @@ import { GarbageCollector } from './control-plane/garbage-collector.ts';
 import { ControlPlaneGateway, type SimulatedGateway } from './control-plane/gateway.ts';
 import { isProviderObject, pollSeconds, Provider } from './control-plane/provider.ts';
 import { EventLoop } from './event-loop.ts';
-import { mergePatch, freezeSharing } from './json.ts';
+import { freezeSharing, mergePatch } from './json.ts';
 import { restoreSnapshot, type Snapshot } from './snapshot.ts';
 import { describeRef, type Ref, Store, type Stored } from './store.ts';
 import { traffic } from './traffic.ts';

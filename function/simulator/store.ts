@@ -3,7 +3,7 @@ import { formatTime } from '../kube/time.ts';
 import { sha256 } from '../util/digest.ts';
 import { type Fields, listAt } from '../util/fields.ts';
 import type { EventLoop } from './event-loop.ts';
-import { mergeApplied, freezeSharing } from './json.ts';
+import { freezeSharing, mergeApplied } from './json.ts';
 
 export interface Ref {
   kind: string;

@@ -1,6 +1,7 @@
 /**
  * Finds the resources that Crossplane has yet to update. A step observes resources before its desired state is
- * applied, so one that is about to change still looks ready. Comparing observed with desired reveals that.
+ * applied, so one that is about to change still looks ready. Comparing observed with desired reveals that,
+ * except when the change only removes a field: for that one reconcile, the old state counts.
  *
  * An admission webhook may rewrite a resource permanently, so a difference that persists after Crossplane has
  * applied the change is accepted. That needs memory between passes, and only conditions are sure to be stored, so

@@ -15,6 +15,7 @@ test('has one row for each reason that a response can carry, and no other', () =
 
 test('has no reason that the code has stopped giving', () => {
   const source = sourceOf(
+    'routing',
     'pipeline',
     'status-step',
     'composites',

@@ -1,11 +1,11 @@
 import { withCustomRules } from '../../readiness/custom-rules.ts';
 import { InputError } from '../input/mistake.ts';
 import { exitCode } from './exit-code.ts';
-import { unmatchedRuleNotices } from './unmatched-rules.ts';
 import { readObjects } from './objects.ts';
 import { reportOn, type Row } from './report.ts';
 import { readRules } from './rules-file.ts';
 import { formatTable } from './table.ts';
+import { unmatchedRuleNotices } from './unmatched-rules.ts';
 
 export interface ExplainOptions {
   output: 'table' | 'json';

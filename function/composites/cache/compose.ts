@@ -1,7 +1,7 @@
 import { inferenceCluster } from '../../api/inference-cluster.ts';
 import { type CacheClusterStatus, type HuggingFaceSource, modelCache } from '../../api/model-cache.ts';
 import { type Call, type Composed, ttl } from '../../composition/contract.ts';
-import { findLabelled, identityOf, readSpec, readStored, type Report } from '../../composition/handler.ts';
+import { identityOf, lookUpLabelled, readSpec, readStored, type Report } from '../../composition/handler.ts';
 import { holdAll } from '../../composition/hold.ts';
 import { aggregate, condition, type Finding } from '../../conditions/finding.ts';
 import { bounded, describeLabels, plural } from '../../conditions/message.ts';
@@ -107,7 +107,7 @@ export function composeCache(call: Call): Report {
       invalid ?? { reason: 'InvalidSpec', message: 'spec.huggingFace: is required' },
     );
   const labels = spec.clusterSelector?.matchLabels ?? {};
-  const clusters = findLabelled(call.lookups, inferenceCluster, labels)?.map(readCluster);
+  const clusters = lookUpLabelled(call.lookups, inferenceCluster, labels)?.map(readCluster);
   if (!clusters) return waitingFor(call, 'the clusters');
   if (clusters.length === 0) {
     const why = describeLabels(labels)

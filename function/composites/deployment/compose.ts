@@ -8,7 +8,7 @@ import { internalError } from '../../conditions/finding.ts';
 import { joinClauses } from '../../conditions/message.ts';
 import { conditionOf } from '../../kube/condition.ts';
 import { withEndpoint } from '../../rollout/endpoint.ts';
-import { type Dependencies, requestDependencies } from '../../rollout/observe/dependencies.ts';
+import { type Dependencies, lookUpDependencies } from '../../rollout/observe/dependencies.ts';
 import { observedReplicas } from '../../rollout/observe/replicas.ts';
 import { tooLargeToCompose } from '../../rollout/policy/response-size.ts';
 import type { Replica } from '../../rollout/replica.ts';
@@ -115,7 +115,7 @@ export function composeDeployment(call: Call): Report {
   const configMap = call.observed.get(stateKey);
   const stored = (configMap && readState(configMap)) ?? blankState(call.composite);
   const cacheNames = [cacheNameIn(call.composite), stored.stable?.template?.spec.modelCacheRef?.name];
-  const dependencies = requestDependencies(
+  const dependencies = lookUpDependencies(
     call.lookups,
     owner.namespace,
     observed,

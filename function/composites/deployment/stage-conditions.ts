@@ -46,7 +46,7 @@ function whileHolding(type: Type, { cause, hasInvalidCheck }: Hold): Condition {
   return condition(type, type === 'Verified' && hasInvalidCheck ? 'False' : 'Unknown', cause);
 }
 
-/** The stages' outcomes as conditions, or why no stage ran. */
+/** The stages' outcomes as conditions. One whose stages didn't run, as with an invalid spec, is Unknown and says why. */
 export function stageConditions(decision: Decision, withVerified: boolean): Condition[] {
   return (Object.keys(conditionTypes) as Type[])
     .filter((type) => withVerified || type !== 'Verified')

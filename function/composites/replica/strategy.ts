@@ -29,6 +29,7 @@ function hasCurrentStrategy(
  * After a stale read, a ModelDeployment may write a replica's previous spec back. If that spec has no strategy,
  * the workload would surge even with no spare capacity. If it has a leftover one, the workload would stop pods
  * that take requests. So the workload keeps the strategy that it last had, until its pods have finished changing.
+ * A previous spec that has a surge or a roll of its own repeats it, and a surge with no capacity stalls at the deadline.
  */
 export function withKeptStrategy(
   manifest: KubeObject,

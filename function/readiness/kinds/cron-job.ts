@@ -3,7 +3,10 @@ import { at, listAt, stringAt } from '../../util/fields.ts';
 import { anyOf, isFilled, valueOr, whenever } from '../query.ts';
 import type { Rule, Verdict } from '../verdict.ts';
 
-/** Ready unless its last run is over and did not succeed. The API's times are in UTC, so they sort as text. */
+/**
+ * Ready unless its last run is over and did not succeed. Its status can't show why a run failed, or that it did once
+ * the next has started. The API's times are in UTC, so they sort as text.
+ */
 function judge({ spec, status }: KubeObject): Verdict {
   const isReady =
     at(spec, 'suspend') === true ||

@@ -103,6 +103,7 @@ const wantedAreReady = allOf(
 );
 const reportedAreReady = allOf(isFilled(reported), every(reported, 'p', entryIsReadyQuery));
 
+/** A Gateway that doesn't exist writes no status, so its routes look as if they have yet to be accepted. */
 export const httpRoute: Rule = {
   group: 'gateway.networking.k8s.io',
   kind: 'HTTPRoute',

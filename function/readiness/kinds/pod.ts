@@ -73,6 +73,7 @@ function judge(pod: KubeObject): Verdict {
 
 const phaseQuery = valueOr('object.status.phase', '""');
 
+/** A pod that is not always restarted is taken for a run, even if it was meant to run for ever. */
 export const pod: Rule = {
   group: '',
   kind: 'Pod',

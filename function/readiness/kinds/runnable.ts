@@ -5,7 +5,10 @@ import { isCurrentQuery, whyNotCurrent } from '../generation.ts';
 import { someCondition, statusIs, statusQuery } from '../query.ts';
 import type { Rule, Verdict } from '../verdict.ts';
 
-/** Mirrors the newest run's `Succeeded`. `Ready` alone can be True though no run has ever succeeded. */
+/**
+ * Mirrors the newest run's `Succeeded`. `Ready` alone can be True though no run has ever succeeded. Before Cartographer
+ * v0.5.0, or if the stamped kind has no `Succeeded`, a success can't be seen and the Runnable stays Unknown.
+ */
 const stampedType = 'StampedObjectCondition';
 
 function phaseOf(object: KubeObject): Omit<Verdict, 'serving'> {

@@ -4,7 +4,7 @@
  */
 import { inferenceCluster } from '../../api/inference-cluster.ts';
 import type { Lookups } from '../../composition/contract.ts';
-import { allAnswered, findLabelled } from '../../composition/handler.ts';
+import { allAnswered, lookUpLabelled } from '../../composition/handler.ts';
 import { matchesLabels } from '../../kube/object.ts';
 import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
 import { capacityOf, type ClusterCapacity } from '../../scheduling/cluster-capacity.ts';
@@ -19,7 +19,7 @@ import { limitsOf } from '../policy/budget.ts';
 import type { Replica } from '../replica.ts';
 import { missingCache, type Revision } from '../revision.ts';
 import { inOrder } from '../slots.ts';
-import { requestReplicasOn } from './dependencies.ts';
+import { lookUpReplicasOn } from './dependencies.ts';
 
 /** What a deployment may still place in this pass. An Allocator spends from a copy of it. */
 export interface Capacity {
@@ -68,10 +68,10 @@ function countsToPlace({ spec, target, stable }: Pass, { goal, replicas }: Plan)
 }
 
 /** A cluster must match the deployment's selector and its cache's, which nothing does if the two contradict. */
-function requestClusters(lookups: Lookups, { clusterLabels, cache }: Constraints): Cluster[] | undefined {
+function lookUpClusters(lookups: Lookups, { clusterLabels, cache }: Constraints): Cluster[] | undefined {
   const labels = { ...cache?.clusterLabels, ...clusterLabels };
   const agree = matchesLabels(labels, cache?.clusterLabels ?? {});
-  return agree ? findLabelled(lookups, inferenceCluster, labels)?.map(readCluster) : [];
+  return agree ? lookUpLabelled(lookups, inferenceCluster, labels)?.map(readCluster) : [];
 }
 
 /**
@@ -104,10 +104,10 @@ function shortlistFor(
 }
 
 /** Undefined until Crossplane has answered both rounds. */
-export function requestCapacity(lookups: Lookups, pass: Pass, plan: Plan): Capacity | undefined {
+export function lookUpCapacity(lookups: Lookups, pass: Pass, plan: Plan): Capacity | undefined {
   const { owner, dependencies, selectorBudgets } = pass;
   const counts = countsToPlace(pass, plan);
-  const selections = counts.map(([revision]) => requestClusters(lookups, revision.constraints));
+  const selections = counts.map(([revision]) => lookUpClusters(lookups, revision.constraints));
   if (!allAnswered(selections)) return undefined;
 
   const existing = inOrder([...plan.replicas, ...plan.raceLosers]);
@@ -124,7 +124,7 @@ export function requestCapacity(lookups: Lookups, pass: Pass, plan: Plan): Capac
     candidates.map(({ cluster }) => cluster),
   );
   const clusters = new Map([...withOldReplicas, ...shortlisted].map((cluster) => [cluster.name, cluster]));
-  const occupants = requestReplicasOn(lookups, [...clusters.keys()], existing, owner.namespace);
+  const occupants = lookUpReplicasOn(lookups, [...clusters.keys()], existing, owner.namespace);
   if (!occupants) return undefined;
   return {
     shortlists,

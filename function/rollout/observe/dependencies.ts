@@ -24,7 +24,7 @@ export interface Dependencies {
 }
 
 /** Asks for everything at once, to save round trips. Undefined until Crossplane has answered all of it. */
-export function requestDependencies(
+export function lookUpDependencies(
   lookups: Lookups,
   namespace: string,
   replicas: readonly Replica[],
@@ -35,7 +35,7 @@ export function requestDependencies(
   const caches = cacheNames.map((name) => lookups.find(named(modelCache, name, namespace)));
   const services = replicas.length > 0 ? lookups.find(labelled(modelService, {}, namespace)) : [];
   const starting = replicas.filter(({ observed }) => observed && mayLoseRace(observed));
-  const contested = requestReplicasOn(lookups, clustersOf(starting), replicas, namespace);
+  const contested = lookUpReplicasOn(lookups, clustersOf(starting), replicas, namespace);
   if (!services || !contested || !allAnswered(clusters) || !allAnswered(caches)) return undefined;
   return {
     clusters: new Map(clusters.flat().map((object) => [object.metadata.name ?? '', readCluster(object)])),
@@ -64,7 +64,7 @@ function withOwn(listed: readonly KubeObject[], own: readonly Replica[], namespa
 }
 
 /** Asks for every team's replicas on these clusters. Undefined until Crossplane has answered. */
-export function requestReplicasOn(
+export function lookUpReplicasOn(
   lookups: Lookups,
   clusters: readonly string[],
   own: readonly Replica[],

@@ -56,7 +56,10 @@ function replicasOnTarget({ replicas }: Plan): Replica[] {
   );
 }
 
-/** The deadline's timer, while the deployment is busy and is not waiting on purpose. Progress restarts it. */
+/**
+ * The deadline's timer, while the deployment is busy and is not waiting on purpose. It restarts when a replica of the
+ * target is created or gets further, an old one goes, a canary step ends or verification passes.
+ */
 export function deadlineTimer(
   pass: Pass,
   plan: Plan,

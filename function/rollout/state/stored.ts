@@ -17,7 +17,10 @@ import type { Owner } from '../slots.ts';
 export const stateKey = 'rollout-state';
 const dataKey = 'state.json';
 
-/** Half of what a ConfigMap holds. A template that takes more is not kept, so it can't be returned to. */
+/**
+ * Half of what a ConfigMap holds. A template that takes more is not kept, so an abort can't return to it. Templates
+ * are limited to far less, so only one full of escapes, or that of a deployment with no replicas, can be that large.
+ */
 const maxStateBytes = 512 * 1024;
 
 /** `weights` is the fingerprint of the model weights. */

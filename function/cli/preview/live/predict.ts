@@ -15,17 +15,17 @@ import { summarize, titleOf } from '../output/summary.ts';
 import { clusterOf, podsByReplica } from '../rollouts/pods.ts';
 import type { Timeline } from '../rollouts/timeline.ts';
 import type { Dump } from './dump.ts';
-import { afterApply } from './kubectl.ts';
-import { runUntilIdle } from './run-until-idle.ts';
-import { applyFrom, restore } from './restore.ts';
 import {
+  type Assumptions,
   type DeploymentImpact,
   deploymentImpactOf,
-  type Assumptions,
-  type Unready,
   type Impact,
   impactOf,
+  type Unready,
 } from './impact.ts';
+import { afterApply } from './kubectl.ts';
+import { applyFrom, restore } from './restore.ts';
+import { runUntilIdle } from './run-until-idle.ts';
 
 export interface Prediction {
   impact: Impact;
