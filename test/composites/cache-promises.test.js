@@ -12,6 +12,7 @@ import {
   weights,
   withStorage,
 } from '../support/caches.js';
+import { runs } from '../support/property-runs.js';
 import { reconcile, summarize } from '../support/reconcile.js';
 import { change, chat, conditionOn, conditions, enginePods, settled } from '../support/world.js';
 import { corrupt, damages, reversed } from './disturbances.js';
@@ -94,16 +95,19 @@ function afterEachHistory(check, numRuns) {
 }
 
 test('Ready never lies, weights in use are left alone, and no history wedges', () => {
-  afterEachHistory((sim) => {
-    for (const name of clusters) {
-      sim.cluster(name).healPods();
-      sim.cluster(name).holdJobs(false);
-      sim.cluster(name).setReachable(true);
-    }
-    change(sim, token, gated('v2', { retry: 'again' }));
-    expect([conditions(sim.get(weights)), conditions(sim.get(chat)).Ready]).toEqual([staged, 'True']);
-    expect(clusters.map((name) => claimsOn(sim, name).length)).toEqual([1, 1]);
-  }, 10);
+  afterEachHistory(
+    (sim) => {
+      for (const name of clusters) {
+        sim.cluster(name).healPods();
+        sim.cluster(name).holdJobs(false);
+        sim.cluster(name).setReachable(true);
+      }
+      change(sim, token, gated('v2', { retry: 'again' }));
+      expect([conditions(sim.get(weights)), conditions(sim.get(chat)).Ready]).toEqual([staged, 'True']);
+      expect(clusters.map((name) => claimsOn(sim, name).length)).toEqual([1, 1]);
+    },
+    runs({ quick: 1, full: 10 }),
+  );
 });
 
 test('status is current and says why, and a settled input gives the same output in any order, at any time', () => {
@@ -144,6 +148,6 @@ test('junk in anything that is read deletes no weights in use, and status is sti
       expect(Object.keys(result.conditions)).toEqual(['ClustersMatched', 'ArtifactReady']);
       expect(result.events.filter((event) => /FATAL|InternalError/.test(event))).toEqual([]);
     }),
-    { seed: 7, numRuns: 150 },
+    { seed: 7, numRuns: runs({ quick: 30, full: 150 }) },
   );
 });

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { runFunction } from '../../function/pipeline/run-function.ts';
 import { createSimulator } from '../../function/simulator/simulator.ts';
 import { cluster, deployment, gpuClass } from '../support/manifests.js';
+import { runs } from '../support/property-runs.js';
 import { reconcile, summarize } from '../support/reconcile.js';
 import { chat, conditionOn, enginePods, keysOf, podIds, refOf, settled } from '../support/world.js';
 import { corrupt, damages, reversed } from './disturbances.js';
@@ -52,7 +53,7 @@ const composites = (sim) =>
   ['InferenceCluster', 'ModelDeployment', 'ModelReplica', 'ModelEndpoint'].flatMap((kind) => sim.list(kind));
 
 /** Runs a random history and checks the world each time that it has come to rest. */
-function afterEachFault(check, numRuns = 12) {
+function afterEachFault(check, numRuns) {
   fc.assert(
     fc.property(fleets, models, fc.array(faults, { minLength: 1, maxLength: 3 }), (fleet, model, history) => {
       const sim = settled([...fleet, deployment(model)]);
@@ -86,14 +87,17 @@ function runsInFull(sim, clusters) {
 describe('Ready never lies', () => {
   test('at rest', () => {
     const seen = new Set();
-    afterEachFault((sim, clusters) => {
-      const answering = enginePods(sim, ...clusters).some(
-        ({ ready, labels }) => ready && labels['modelplane.ai/serving'],
-      );
-      seen.add(isTrue(sim.get(chat), 'Ready'));
-      expect(!isTrue(sim.get(chat), 'Ready') || runsInFull(sim, clusters)).toBe(true);
-      expect(!isTrue(sim.get(chat), 'ReplicasServing') || answering).toBe(true);
-    }, 20);
+    afterEachFault(
+      (sim, clusters) => {
+        const answering = enginePods(sim, ...clusters).some(
+          ({ ready, labels }) => ready && labels['modelplane.ai/serving'],
+        );
+        seen.add(isTrue(sim.get(chat), 'Ready'));
+        expect(!isTrue(sim.get(chat), 'Ready') || runsInFull(sim, clusters)).toBe(true);
+        expect(!isTrue(sim.get(chat), 'ReplicasServing') || answering).toBe(true);
+      },
+      runs({ quick: 3, full: 20 }),
+    );
     expect(seen).toEqual(new Set([true, false]));
   });
 
@@ -112,7 +116,7 @@ describe('Ready never lies', () => {
         sim.apply(deployment({ ...model, image: 'engine:v2' }));
         sim.settle();
       }),
-      { seed: 7, numRuns: 10 },
+      { seed: 7, numRuns: runs({ quick: 2, full: 10 }) },
     );
     expect(claims).toBeGreaterThan(0);
   });
@@ -129,7 +133,7 @@ describe('nothing that runs is deleted by accident', () => {
         expect([podIds(sim, ...namesOf(fleet)), keysOf(sim, 'endpoint')]).toEqual(before);
         expect(isTrue(sim.get(chat), 'Ready')).toBe(false);
       }),
-      { seed: 7, numRuns: 15 },
+      { seed: 7, numRuns: runs({ quick: 3, full: 15 }) },
     );
   });
 
@@ -162,34 +166,40 @@ describe('nothing that runs is deleted by accident', () => {
         expect(Object.keys(result.conditions).sort()).toEqual(sent.sort());
         expect(result.events.filter((event) => /FATAL|InternalError/.test(event))).toEqual([]);
       }),
-      { seed: 7, numRuns: 400 },
+      { seed: 7, numRuns: runs({ quick: 50, full: 400 }) },
     );
   });
 });
 
 test('status is derived on every pass, and every False says why within 1 KiB', () => {
-  afterEachFault((sim) => {
-    for (const { metadata, status } of composites(sim)) {
-      expect(status.observedGeneration).toBe(metadata.generation);
-      for (const { type, status: value, message = '' } of status.conditions) {
-        expect(Buffer.byteLength(message)).toBeLessThanOrEqual(1024);
-        if (value !== 'True' && type !== 'Ready' && type !== 'Stalled') expect(message).not.toBe('');
+  afterEachFault(
+    (sim) => {
+      for (const { metadata, status } of composites(sim)) {
+        expect(status.observedGeneration).toBe(metadata.generation);
+        for (const { type, status: value, message = '' } of status.conditions) {
+          expect(Buffer.byteLength(message)).toBeLessThanOrEqual(1024);
+          if (value !== 'True' && type !== 'Ready' && type !== 'Stalled') expect(message).not.toBe('');
+        }
       }
-    }
-  });
+    },
+    runs({ quick: 2, full: 12 }),
+  );
 });
 
 describe('a settled input gives an identical output and no events', () => {
   test('in any order, at any later time', () => {
-    afterEachFault((sim) => {
-      // A deadline that has yet to pass is not settled.
-      sim.advance(2000);
-      for (const composite of composites(sim)) {
-        const { request, response } = sim.lastExchange(refOf(composite));
-        const again = summarize(runFunction(reversed(request), sim.now + 365 * 86_400_000));
-        expect({ ...again, selectors: [] }).toEqual({ ...summarize(response), selectors: [], events: [] });
-      }
-    }, 5);
+    afterEachFault(
+      (sim) => {
+        // A deadline that has yet to pass is not settled.
+        sim.advance(2000);
+        for (const composite of composites(sim)) {
+          const { request, response } = sim.lastExchange(refOf(composite));
+          const again = summarize(runFunction(reversed(request), sim.now + 365 * 86_400_000));
+          expect({ ...again, selectors: [] }).toEqual({ ...summarize(response), selectors: [], events: [] });
+        }
+      },
+      runs({ quick: 1, full: 5 }),
+    );
   });
 
   test('and losing stored status wedges nothing', () => {
@@ -209,7 +219,7 @@ describe('a settled input gives an identical output and no events', () => {
         expect(isTrue(sim.get(chat), 'Ready')).toBe(true);
         expect(runsInFull(sim, namesOf(fleet))).toBe(true);
       }),
-      { seed: 7, numRuns: 8 },
+      { seed: 7, numRuns: runs({ quick: 1, full: 8 }) },
     );
   });
 });

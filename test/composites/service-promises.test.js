@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { runFunction } from '../../function/pipeline/run-function.ts';
 import { routeProblems } from '../../function/simulator/route-admission.ts';
 import { cluster, deployment, endpoint, service } from '../support/manifests.js';
+import { runs } from '../support/property-runs.js';
 import { reconcile, summarize } from '../support/reconcile.js';
 import { conditionOn, refOf, settled } from '../support/world.js';
 import { corrupt, damages, reversed } from './disturbances.js';
@@ -60,7 +61,7 @@ describe('for any weights', () => {
           }
         }
       }),
-      { seed: 7, numRuns: 200 },
+      { seed: 7, numRuns: runs({ quick: 50, full: 200 }) },
     );
   });
 
@@ -80,7 +81,7 @@ describe('for any weights', () => {
         const taking = shape.flatMap(({ members }) => members).filter(Boolean);
         expect(backendRefsFor(shape)).toHaveLength(Math.min(16, taking.length));
       }),
-      { seed: 7, numRuns: 100 },
+      { seed: 7, numRuns: runs({ quick: 20, full: 100 }) },
     );
   });
 
@@ -145,7 +146,7 @@ test('at rest, status tells the truth, says why and stays the same', () => {
         expect({ ...again, selectors: [] }).toEqual({ ...summarize(response), selectors: [], events: [] });
       }
     }),
-    { seed: 7, numRuns: 6 },
+    { seed: 7, numRuns: runs({ quick: 2, full: 6 }) },
   );
   expect(seen).toEqual(new Set([true, false]));
 });
@@ -199,6 +200,6 @@ test('junk in anything that is read leaves a valid route, and status is still de
       expect(Object.keys(conditions)).toEqual(['EndpointsResolved', 'RoutingReady']);
       expect(events.filter((event) => /FATAL|InternalError/.test(event))).toEqual([]);
     }),
-    { seed: 7, numRuns: 80 },
+    { seed: 7, numRuns: runs({ quick: 15, full: 80 }) },
   );
 });

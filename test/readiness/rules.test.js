@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { allRules, judge, ruleFor } from '../../function/readiness/rules.ts';
+import { runs } from '../support/property-runs.js';
 import { cases, readyWithoutStatus } from './cases.js';
 import { bothAnswer, queryAnswers } from './evaluators.js';
 import { generators } from './generators.js';
@@ -16,6 +17,7 @@ describe.each(Object.keys(cases))('%s', (kind) => {
   });
 
   test('the query is true exactly when the verdict is ready, and any other verdict says why', () => {
+    const numRuns = runs({ quick: 120, full: 600 });
     const seen = { ready: 0, notReady: 0 };
     fc.assert(
       fc.property(generators[kind], (object) => {
@@ -25,9 +27,9 @@ describe.each(Object.keys(cases))('%s', (kind) => {
         expect(queryAnswers(object)).toEqual(bothAnswer(isReady));
         expect(message === '').toBe(isReady);
       }),
-      { seed: 7, numRuns: 600 },
+      { seed: 7, numRuns },
     );
-    expect(Math.min(seen.ready, seen.notReady)).toBeGreaterThan(50);
+    expect(Math.min(seen.ready, seen.notReady)).toBeGreaterThan(numRuns / 12);
   });
 
   test('a status of the wrong shape counts as none', () => {
