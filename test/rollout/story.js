@@ -1,5 +1,6 @@
 /** A deployment behind a service, watched through its pods and its traffic rather than its status. */
 import { stateKey } from '../../function/rollout/state/stored.ts';
+import { runCachedFunction } from '../support/cached-function.js';
 import { cluster, deployment, namespace, service } from '../support/manifests.js';
 import { chat, conditions, enginePods, settled } from '../support/world.js';
 
@@ -24,6 +25,7 @@ export class Story {
   peakShare = {};
   #clusters;
   #options;
+  #seenDataPlaneVersion;
 
   constructor(fleet, options, simulatorOptions) {
     this.#clusters = fleet
@@ -35,6 +37,7 @@ export class Story {
     this.sim = settled(manifests, {
       podStartSeconds: loadSeconds,
       prefetch: true,
+      run: runCachedFunction,
       onChange,
       ...simulatorOptions,
     });
@@ -53,11 +56,14 @@ export class Story {
   }
 
   #look() {
+    this.most = Math.max(this.most, this.replicas().length);
+    // Most changes touch no pod and no route, and following every request again is costly.
+    if (this.#seenDataPlaneVersion === this.sim.dataPlaneVersion) return;
+    this.#seenDataPlaneVersion = this.sim.dataPlaneVersion;
     const shares = this.sim.traffic(chat);
     const answering = new Set(this.#readyPods().map(({ labels }) => labels['modelplane.ai/serving']));
     const routed = [...shares.keys()];
     this.fewest = Math.min(this.fewest, routed.filter((name) => answering.has(name)).length);
-    this.most = Math.max(this.most, this.replicas().length);
     for (const name of routed) if (!answering.has(name)) this.misrouted.add(name);
     for (const [image, share] of Object.entries(this.shares()))
       this.peakShare[image] = Math.max(share, this.peakShare[image] ?? 0);
@@ -65,6 +71,7 @@ export class Story {
 
   forget() {
     Object.assign(this, { fewest: Infinity, most: 0, misrouted: new Set(), peakShare: {} });
+    this.#seenDataPlaneVersion = undefined;
   }
 
   /** Percentages of the traffic, by the images of the pods that could answer it. */
