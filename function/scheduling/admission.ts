@@ -11,7 +11,7 @@ export interface Claim {
   /** What each pod takes, by the name of the pool's device. */
   devices: ReadonlyMap<string, number>;
   pods: number;
-  /** The pods may not have a node yet, so room must be kept for them. */
+  /** The pods may not have a node yet, so devices must be kept free for them. */
   pending: boolean;
 }
 
