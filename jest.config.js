@@ -1,4 +1,4 @@
-const shared = {
+const sandbox = {
   testEnvironment: '<rootDir>/test/support/environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2023' } }] },
@@ -7,19 +7,36 @@ const shared = {
 /** Suites that need more than Node. Each lives in the folder of its name under test/. */
 const slowSuites = ['recorded', 'e2e', 'oracle', 'render', 'packaging', 'proxy', 'monitoring'];
 
+/** Unit tests that need Jest's own runner, because they mock a module or wait for a server under a time limit. */
+const isolatedTests = [
+  'composites/own-failure.test.js',
+  'limits/server.test.js',
+  'pipeline/run-function.test.js',
+  'server/**/*.test.js',
+];
+
 export default {
   testTimeout: 60_000,
   // Jest would leave a core free, which on a two-core machine means no workers at all.
   maxWorkers: '100%',
+  globalSetup: '<rootDir>/test/support/scratch-folder.js',
   projects: [
     {
-      ...shared,
       displayName: 'unit',
-      testMatch: ['<rootDir>/test/**/*.test.js'],
+      // Jest's own runner loads the function, and V8 optimises it, again for each file. This one does so once a worker.
+      // It has no module mocks or time limits, and it ignores `expect.assertions`.
+      runner: 'jest-light-runner',
+      setupFiles: ['<rootDir>/test/support/load-typescript.js'],
+      testMatch: ['<rootDir>/test/**/*.test.js', ...isolatedTests.map((tests) => `!**/test/${tests}`)],
       testPathIgnorePatterns: slowSuites.map((suite) => `<rootDir>/test/${suite}/`),
     },
+    {
+      ...sandbox,
+      displayName: 'isolated',
+      testMatch: isolatedTests.map((tests) => `<rootDir>/test/${tests}`),
+    },
     ...slowSuites.map((suite) => ({
-      ...shared,
+      ...sandbox,
       displayName: suite,
       testMatch: [`<rootDir>/test/${suite}/**/*.test.js`],
     })),

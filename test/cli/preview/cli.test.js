@@ -1,11 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { parseAllDocuments } from 'yaml';
+import { previewCommand } from '../../../function/cli/preview/command.ts';
 import { examples, fleet, folderWith, scenario } from './files.js';
 
 const root = join(import.meta.dirname, '../../..');
 
+/** Runs the built command line. */
 function run(args, input) {
   const options = { input, encoding: 'utf8', maxBuffer: 2 ** 26 };
   const { status, stdout, stderr } = spawnSync(
@@ -16,8 +19,25 @@ function run(args, input) {
   return { status, stdout, stderr };
 }
 
-const preview = (input, ...flags) => run(['preview', '-', ...flags], input);
-const play = (...steps) => preview(`${scenario(...steps)}---\n${fleet}`);
+/** Runs the preview command in this process, where the simulator is already loaded and optimised. */
+async function runPreview(args, input = '') {
+  const printed = { stdout: '', stderr: '' };
+  const spies = Object.keys(printed).map((stream) =>
+    jest.spyOn(process[stream], 'write').mockImplementation((text) => (printed[stream] += text)),
+  );
+  spies.push(jest.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(input)])));
+  try {
+    await previewCommand().parseAsync(args, { from: 'user' });
+    return { status: process.exitCode, ...printed };
+  } finally {
+    process.exitCode = undefined;
+    for (const spy of spies) spy.mockRestore();
+  }
+}
+
+const preview = (input, ...flags) => runPreview(['-', ...flags], input);
+const withFleet = (...steps) => `${scenario(...steps)}---\n${fleet}`;
+const play = (...steps) => preview(withFleet(...steps));
 const chat = { kind: 'ModelDeployment', name: 'chat' };
 const has = (kind, type, status, more = {}) => ({ kind, conditions: [{ type, status, ...more }] });
 const ready = has('ModelDeployment', 'Ready', 'True');
@@ -28,20 +48,17 @@ test('prints its version', () => {
   expect(run(['--version'])).toEqual({ status: 0, stdout: `${version}\n`, stderr: '' });
 });
 
-test.each(readdirSync(examples))('previews %s within 100 columns', (name) => {
-  const { status, stdout, stderr } = run(['preview', join(examples, name)]);
+test.each(readdirSync(examples))('previews %s within 100 columns', async (name) => {
+  const { status, stdout, stderr } = await runPreview([join(examples, name)]);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   const outcome = name.includes('shortfall') ? 'False +InsufficientCapacity' : 'True +AllReplicasReady';
   expect(stdout).toMatch(new RegExp(`^ModelDeployment/\\S+ in ml-team +True +${outcome}`, 'm'));
   expect(stdout.split('\n').filter((line) => line.length > 100)).toEqual([]);
 });
 
-test("shows a service's URL and shares", () => {
-  expect(
-    run(['preview', join(examples, 'service.yaml')])
-      .stdout.split('\n')
-      .slice(-5),
-  ).toEqual([
+test("shows a service's URL and shares", async () => {
+  const { stdout } = await runPreview([join(examples, 'service.yaml')]);
+  expect(stdout.split('\n').slice(-5)).toEqual([
     'ModelService/chat at http://192.0.2.100/ml-team/chat',
     expect.stringMatching(/^ {3}45\.0% {2}chat-\w+$/),
     expect.stringMatching(/^ {3}45\.0% {2}chat-\w+$/),
@@ -50,28 +67,27 @@ test("shows a service's URL and shares", () => {
   ]);
 });
 
-test('prints the same resources as YAML and as JSON, and nothing of a skipped kind', () => {
+test('prints the same resources as YAML and as JSON, and nothing of a skipped kind', async () => {
   const input = `${fleet}---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {token: hunter2}}`;
-  const json = preview(input, '-o', 'json');
+  const json = await preview(input, '-o', 'json');
+  const yaml = await preview(input, '-o', 'yaml');
   const { items } = JSON.parse(json.stdout);
-  expect(parseAllDocuments(preview(input, '-o', 'yaml').stdout).map((document) => document.toJS())).toEqual(
-    items,
-  );
+  expect(parseAllDocuments(yaml.stdout).map((document) => document.toJS())).toEqual(items);
   expect(items.filter(({ spec }) => spec?.forProvider?.manifest.kind === 'Deployment')).toHaveLength(4);
   expect(json.stdout).not.toContain('hunter2');
   expect(json.stderr).toBe('notice: skipped 1 Secret (v1): this function does not serve that kind\n');
 });
 
-test('derives the same deployment from a dump of the control plane', () => {
-  const { items } = JSON.parse(preview(fleet, '-o', 'json').stdout);
+test('derives the same deployment from a dump of the control plane', async () => {
+  const { items } = JSON.parse((await preview(fleet, '-o', 'json')).stdout);
   const dump = items.filter(({ apiVersion }) => apiVersion === 'modelplane.ai/v1alpha1');
   const deployment = ({ stdout }) => /^ModelDeployment.*/ms.exec(stdout)[0];
-  expect(deployment(preview(JSON.stringify(dump)))).toBe(deployment(preview(fleet)));
+  expect(deployment(await preview(JSON.stringify(dump)))).toBe(deployment(await preview(fleet)));
 });
 
-test("keeps a cluster's given status", () => {
+test("keeps a cluster's given status", async () => {
   const status = 'status: {conditions: [{type: ClusterReady, status: "False", reason: Flooded}]}';
-  const { stdout, stderr } = preview(fleet.replace('kind: InferenceCluster', `$&\n${status}`));
+  const { stdout, stderr } = await preview(fleet.replace('kind: InferenceCluster', `$&\n${status}`));
   expect(stdout).toMatch(/^InferenceCluster\/paris .* Flooded$/m);
   expect(stderr).toBe('notice: kept the given status of 1 InferenceCluster: remove it to have it derived\n');
 });
@@ -110,8 +126,8 @@ test.each([
       { expect: [ready] },
     ],
   ],
-])('plays %s', (_, steps) => {
-  const { status, stdout, stderr } = play(...steps);
+])('plays %s', async (_, steps) => {
+  const { status, stdout, stderr } = await play(...steps);
   expect({ status, stderr, failures: stdout.match(/FAILED.*\n.*/g) }).toEqual({
     status: 0,
     stderr: '',
@@ -120,7 +136,10 @@ test.each([
 });
 
 test('exits 1 when an expectation fails, and says where and what it saw', () => {
-  const { status, stdout } = play({ expect: [{ ...chat, fields: { 'status.replicas.ready': 3 } }] });
+  const { status, stdout } = run(
+    ['preview', '-'],
+    withFleet({ expect: [{ ...chat, fields: { 'status.replicas.ready': 3 } }] }),
+  );
   expect(status).toBe(1);
   expect(stdout).toMatch(/FAILED .*\n +» <stdin>:6: at \d+:\d\d, chat has status.replicas.ready=2\n/);
   expect(stdout).toMatch(/\n1 of 1 expectation failed.\n$/);
@@ -143,13 +162,13 @@ test.each([
     { breakPods: { cluster: 'paris', namespace: 'ml-taem' } },
     '<stdin>:5: breakPods: no pod on paris matches\n',
   ],
-])('exits 2 on the step %j', (step, stderr) => {
-  expect(play(step)).toEqual({ status: 2, stdout: '', stderr });
+])('exits 2 on the step %j', async (step, stderr) => {
+  expect(await play(step)).toEqual({ status: 2, stdout: '', stderr });
 });
 
-test('a wait for a condition looks past the status from before the edit, and fails at its timeout', () => {
+test('a wait for a condition looks past the status from before the edit, and fails at its timeout', async () => {
   const complete = has('ModelDeployment', 'Progressing', 'False', { reason: 'Complete' });
-  const { status, stdout } = play(
+  const { status, stdout } = await play(
     {
       patch: { ...chat, set: { [image]: 'engine:2' } },
       until: [complete],

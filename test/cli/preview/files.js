@@ -1,17 +1,13 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 
 export const examples = join(import.meta.dirname, '../../../examples/preview');
 export const fleet = readFileSync(join(examples, 'fleet.yaml'), 'utf8');
 
-const root = mkdtempSync(join(tmpdir(), 'preview-'));
-afterAll(() => rmSync(root, { recursive: true }));
-
 /** A new folder with the given contents, by relative path. */
 export function folderWith(files) {
-  const folder = mkdtempSync(join(root, 'case-'));
+  const folder = mkdtempSync(join(process.env.TEST_SCRATCH, 'case-'));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
