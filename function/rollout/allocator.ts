@@ -15,8 +15,8 @@ import { type Capacity, scoreContextOf, unreachable } from './observe/capacity.t
 import { notCreatedYet } from './observe/health.ts';
 import type { Pass, Plan, StageResult } from './pass.ts';
 import { bytesPerReplica, replicasBudget, responseFull } from './policy/response-size.ts';
-import type { Replica } from './replica.ts';
 import { replicaResource } from './replica-spec.ts';
+import type { Replica } from './replica.ts';
 import type { Revision } from './revision.ts';
 import { createSlotTaker, type Slot } from './slots.ts';
 
@@ -32,8 +32,9 @@ const nothingFetched: Capacity = {
 
 /**
  * Hands out the fleet's free devices, and the response's free bytes, within one stage. It works on its own copy of
- * `plan.capacity`, and the stage returns what is left with `result()`. If the capacity has not been fetched, every
- * answer is no and `result()` asks for it, so the fleet is read only by a pass that has a question about it.
+ * `plan.capacity`, and the stage returns what is left with `result()`. If the capacity has not been fetched, any
+ * question about devices is answered no, and `result()` asks for it. So the fleet is read only by a pass that needs it.
+ * Even a question, such as `willFit`, records why clusters refused, for `rejections` to report.
  */
 export class Allocator {
   readonly #pass: Pass;

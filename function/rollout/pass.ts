@@ -66,5 +66,5 @@ export interface StageResult extends Partial<Plan> {
   done?: Finding;
 }
 
-/** A pure function: it changes neither argument, and its result depends on nothing else. */
+/** Its result depends only on its arguments, and all that it changes is what is left of `pass.selectorBudgets`. */
 export type StageFunction = (pass: Pass, plan: Plan) => StageResult;

@@ -56,7 +56,7 @@ export function shortlist(
   for (const candidate of rankCandidates(eligible, context)) {
     const { cluster, options } = candidate;
     if (promising.length >= Math.max(smallFleet, demand.count + spareCandidates)) {
-      rejections.set(cluster.name, { category: 'capacity', cause: 'a turn still to come' });
+      rejections.set(cluster.name, { category: 'capacity', cause: 'capacity not checked in this pass' });
       continue;
     }
     const estimate = choosePools(options, claimsOfUsage(cluster.usage));

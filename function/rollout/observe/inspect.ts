@@ -11,8 +11,8 @@ import { at, stringAt, withoutUndefined } from '../../util/fields.ts';
 import { isUnreachable } from '../availability.ts';
 import { modelWeightsOf } from '../model-weights.ts';
 import type { Pass } from '../pass.ts';
-import { type Eviction, type Replica, withheld, withheldAs } from '../replica.ts';
 import { replicaResource, revisionOn, specOf } from '../replica-spec.ts';
+import { type Eviction, type Replica, withheld, withheldAs } from '../replica.ts';
 import { unseenRestart } from '../state/restarts.ts';
 import { hasExpired, type Timer, timerOf } from '../state/timers.ts';
 
@@ -66,7 +66,7 @@ function withObservedStrategies(engines: readonly Engine[], observed: KubeObject
 
 /**
  * A restarted replica gets its endpoint back once it is ready, or serves but has passed its deadline. Serving
- * alone is not enough: if the cluster refused the update, the old pods serve only until it stops refusing.
+ * alone is not enough: if the cluster refused the update, the old pods will stop as soon as it accepts it.
  */
 function stillWithheld(replica: Replica): string | undefined {
   const reason = withheldAs(replica);

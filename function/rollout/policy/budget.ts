@@ -57,7 +57,7 @@ export function budgetOf({ spec }: Pass, { goal, replicas }: Plan, upToDate: rea
   const surgingInPlace = starting.filter((replica) => isUpdatingInPlace(replica, 1)).length;
   const rolling = starting.filter((replica) => canServe(replica) && isUpdatingInPlace(replica, 0)).length;
   return {
-    // Every replica that is still starting counts as a surge, so that a revision which never starts is not tried on
+    // Every wanted replica that is still starting counts as a surge, so that a revision which never starts is not tried on
     // more replicas than maxSurge.
     surges: maxSurge - Math.max(starting.length, extraReplicas + surgingInPlace),
     rolls: Math.max(1, maxUnavailable) - rolling,

@@ -2,8 +2,8 @@
 import { digest } from '../../util/digest.ts';
 import { isParked } from '../availability.ts';
 import type { Pass, Plan } from '../pass.ts';
-import type { Replica } from '../replica.ts';
 import { hasDesiredSpec } from '../replica-spec.ts';
+import type { Replica } from '../replica.ts';
 import { type Timer, timerOf } from '../state/timers.ts';
 import { limitsOf } from './budget.ts';
 
@@ -45,6 +45,7 @@ function progressFingerprint({ target, spec }: Pass, { state, replicas }: Plan):
     verified: state.verified,
     retry: state.consumed.retry,
     limits: [maxSurge, maxUnavailable],
+    // These are the target's replicas.
     leading: replicas.filter(({ upToDate }) => upToDate).map(({ name, health }) => [name, health.finished]),
     leaving: replicas.filter(({ surplus }) => surplus).length,
   });

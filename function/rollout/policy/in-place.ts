@@ -13,8 +13,8 @@ import { isUnreachable } from '../availability.ts';
 import { modelWeightsOf } from '../model-weights.ts';
 import type { Health } from '../observe/health.ts';
 import type { Pass } from '../pass.ts';
-import type { Replica } from '../replica.ts';
 import { type PortableSpec, replicaResource, specOf } from '../replica-spec.ts';
+import type { Replica } from '../replica.ts';
 import { missingCache } from '../revision.ts';
 
 /** A replica's next spec, and the devices that it needs beyond those that it has. */
@@ -57,7 +57,8 @@ const surge: StrategyRule = ({ engine, kind, down }) =>
 
 /**
  * A Deployment replaces the copies that are down first, so they can count against maxUnavailable. LeaderWorkerSet
- * goes by index instead, and a copy that is down would use up maxUnavailable and block the rest, so it gets one more.
+ * goes by index instead, and a copy that is down would use up maxUnavailable and block the rest. So its
+ * maxUnavailable is the number of copies that are down, plus one.
  * The exception is a copy that an unfinished update took down, which is next by index anyway. Grove has no such
  * setting and always goes one copy at a time, so there the number only tells whether some copy would keep serving.
  */

@@ -5,8 +5,8 @@
 import type { Allocator } from '../allocator.ts';
 import { canServe, isIdle, isUnreachable } from '../availability.ts';
 import type { Pass } from '../pass.ts';
-import { type Replica, withheld, withheldAs } from '../replica.ts';
 import { revisionOn } from '../replica-spec.ts';
+import { type Replica, withheld, withheldAs } from '../replica.ts';
 import type { Budget, Cost } from './budget.ts';
 import type { Edit, InPlaceEdits } from './in-place.ts';
 
@@ -208,7 +208,7 @@ const waitForDeletion: UpdateMethod = {
   attempt: ({ pass }, allocator) => (allocator.reserve(pass.target) ? wait : undefined),
 };
 
-/** In order of preference: first what costs no availability, then what does. */
+/** In order of preference: first what costs no availability, then what does. StopAborted is early because it is urgent. */
 export const updateMethods: readonly UpdateMethod[] = [
   rescale,
   waitForModelWeights,

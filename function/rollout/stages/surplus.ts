@@ -8,8 +8,8 @@ import { type Replica, type Retirement, withChanges } from '../replica.ts';
 export const surplus: StageFunction = (pass, plan) => {
   const wanted = pass.spec.replicas;
   const groups = groupReplicas(pass, plan);
-  // Usually a surplus replica stays until spec.replicas others serve. After an abort, the old revision's replicas are
-  // the bad ones, so they go as soon as maxUnavailable allows.
+  // Usually a surplus replica stays until spec.replicas others serve. The replicas of an aborted revision
+  // may be doing harm, so they go as soon as maxUnavailable allows.
   const minForOld = pass.target === pass.latest ? wanted : limitsOf(pass.spec).minAvailable;
   let serving = countServing(plan.replicas);
 

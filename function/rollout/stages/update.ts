@@ -14,8 +14,8 @@ import {
   updateMethods,
   type UpdateRequest,
 } from '../policy/update-methods.ts';
-import { aggregateReplicas, type Replica, withChanges } from '../replica.ts';
 import { hasDesiredSpec } from '../replica-spec.ts';
+import { aggregateReplicas, type Replica, withChanges } from '../replica.ts';
 import { inOrder } from '../slots.ts';
 import { withheldIfUnverified } from './placement.ts';
 
@@ -87,6 +87,7 @@ export const updateReplicas: StageFunction = (pass, plan) => {
       updates.flatMap(({ added = [] }) => added),
     ),
   ]);
+  // A replica that no method took is only waiting its turn for as long as some other change is under way.
   const isUnderWay =
     updates.length > 0 ||
     plan.reserved > 0 ||
