@@ -29,6 +29,11 @@ export const annotation = {
    * revision.
    */
   weights: `${apiGroup}/weights`,
+  /**
+   * On the Object of a cache's claim: its model weights, as `repo@revision`. Users set it on a ModelCache, for a
+   * claim that lacks it.
+   */
+  source: `${apiGroup}/source`,
   /** On the Object of a cache's claim: the uid of the claim that a download has filled. */
   downloaded: `${apiGroup}/downloaded`,
   /** On a ModelReplica: why it gets no endpoint, though it may serve. */

@@ -46,11 +46,25 @@ const spec = withRules(
 
 const weights = z.string().describe('A fingerprint of a repo and revision.');
 
+const source = z.object({
+  repo: z.string().describe('The repository.'),
+  revision: z.string().optional().describe('The revision.'),
+});
+
+const earlierWeights = z.object({
+  weights,
+  source: source.optional().describe('Where they are downloaded from. Absent if that is not known.'),
+  sizeGiB: integer(1, 100_000).describe('The size of a new volume for them.'),
+});
+export type EarlierWeights = z.output<typeof earlierWeights>;
+
 const volume = z.object({
   weights,
   claimName: z.string().describe('The PersistentVolumeClaim on the workload cluster.'),
   namespace: z.string().describe("The claim's namespace."),
   staged: z.boolean().describe('Whether the weights have been downloaded into it.'),
+  failed: z.boolean().optional().describe('For earlier weights: true if they could not be downloaded.'),
+  message: z.string().optional().describe('For earlier weights: why they are not staged.'),
 });
 export type CacheVolume = z.output<typeof volume>;
 
@@ -60,14 +74,8 @@ const clusterStatus = z.object({
     .enum(['Pending', 'Hydrating', 'Ready', 'Failed'])
     .optional()
     .describe('Where the current repo and revision stand. Absent on a cluster that is no longer selected.'),
-  message: z.string().optional().describe('Why they are not Ready.'),
-  lastSuccessful: z
-    .object({
-      repo: z.string().describe('The repository.'),
-      revision: z.string().optional().describe('The revision.'),
-    })
-    .optional()
-    .describe('What was last downloaded in full.'),
+  message: z.string().optional().describe('Why they, or else earlier weights, are not Ready.'),
+  lastSuccessful: source.optional().describe('What was last downloaded in full.'),
   volumes: z.array(volume).optional().describe('The current weights, and older ones that are still in use.'),
 });
 export type CacheClusterStatus = z.output<typeof clusterStatus>;
@@ -82,6 +90,12 @@ export const modelCache = {
   status: z.object({
     observedGeneration,
     weights: weights.optional(),
+    earlierWeights: z
+      .array(earlierWeights)
+      .optional()
+      .describe(
+        'Weights that the spec no longer names, and that are staged because a deployment needs them.',
+      ),
     summary: z
       .object({ ready: z.string().optional().describe('Ready clusters out of those selected.') })
       .optional()
@@ -95,3 +109,4 @@ export const modelCache = {
     conditionColumn('REASON', 'ArtifactReady', 'reason'),
   ],
 } satisfies Kind;
+export type ModelCacheStatus = z.output<typeof modelCache.status>;

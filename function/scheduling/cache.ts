@@ -22,6 +22,8 @@ export interface Mount {
   namespace?: string;
   staged: boolean;
   failed: boolean;
+  /** Why earlier weights are not staged. For the current ones, the cluster's entry says. */
+  message?: string;
 }
 
 /** A cache that is being deleted counts as missing, since its volumes are going too. */
@@ -46,7 +48,8 @@ export function mountsOn(cache: Cache, cluster: string): (Mount & { weights?: st
   return (
     entry.volumes?.map((volume) => ({
       ...volume,
-      failed: failed && volume.weights === cache.modelWeights,
+      // A cluster's phase is that of the current weights. Earlier ones succeed or fail by themselves.
+      failed: volume.weights === cache.modelWeights ? failed : volume.failed === true,
     })) ?? [
       { claimName: cacheClaimName(cache.namespace, cache.name), staged: entry.phase === 'Ready', failed },
     ]

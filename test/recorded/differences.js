@@ -73,7 +73,7 @@ export function adaptRecorded(resource, namespace) {
 export function adaptOurs(resource) {
   dropAnnotations(
     resource,
-    ...['revision', 'weights', 'cluster', 'downloaded'].map((name) => `modelplane.ai/${name}`),
+    ...['revision', 'weights', 'cluster', 'downloaded', 'source'].map((name) => `modelplane.ai/${name}`),
   );
   const manifest = resource.spec?.forProvider?.manifest;
   if (manifest) dropAnnotations(manifest, 'modelplane.ai/manifest-hash');

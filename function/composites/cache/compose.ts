@@ -6,13 +6,15 @@ import { holdAll } from '../../composition/hold.ts';
 import { aggregate, condition, type Finding } from '../../conditions/finding.ts';
 import { bounded, describeLabels, plural } from '../../conditions/message.ts';
 import type { Condition } from '../../kube/condition.ts';
-import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
+import { readCluster } from '../../scheduling/cluster.ts';
 import { groupBy, sortBy } from '../../util/collections.ts';
 import { stringAt, withoutUndefined } from '../../util/fields.ts';
 import { modelWeightsFingerprint } from '../../workloads/cache.ts';
-import { isInUse, lookUpCacheReplicas, lookUpCacheUsers, mountedClaims } from './retention.ts';
-import { stage, type Staging, type TokenLookup } from './stage.ts';
-import { clusterOf, isOfWrongClass, newVolume, observedVolumes, type Volume } from './volumes.ts';
+import { lookUpEarlierWeights } from './earlier-weights.ts';
+import { isInUse, lookUpCacheUsers } from './retention.ts';
+import { type ClusterStaging, lookUpClusterStaging, stagingsOf } from './stage-cluster.ts';
+import type { TokenLookup } from './stage.ts';
+import { clusterOf, observedVolumes, type Volume } from './volumes.ts';
 
 function createTokenLookup({ lookups, composite }: Call, { authSecret }: HuggingFaceSource): TokenLookup {
   return () => {
@@ -29,9 +31,15 @@ function createTokenLookup({ lookups, composite }: Call, { authSecret }: Hugging
   };
 }
 
-function artifactReady(stagings: ReadonlyMap<string, Staging>, ready: number): Condition {
+function problemsOf(staging: ClusterStaging): Finding[] {
+  return stagingsOf(staging).flatMap(({ problem }) => problem ?? []);
+}
+
+function artifactReady(stagings: ReadonlyMap<string, ClusterStaging>, ready: number): Condition {
   const worst = aggregate(
-    [...stagings].flatMap(([subject, { problem }]) => (problem ? [{ ...problem, subject }] : [])),
+    [...stagings].flatMap(([subject, staging]) =>
+      problemsOf(staging).map((problem) => ({ ...problem, subject })),
+    ),
   );
   if (!worst) return condition('ArtifactReady', 'True', { reason: 'Staged', message: '' });
   const message = `Staged on ${ready} of ${plural(stagings.size, 'cluster')}. ${worst.message}`;
@@ -60,38 +68,25 @@ function waitingFor(call: Call, what: string): Report {
   });
 }
 
-/**
- * The volume for the current model weights. If there is none yet, naming a new one takes a lookup of the claims
- * that replicas mount, and the result is undefined until Crossplane has answered.
- */
-function lookUpCurrentVolume(
-  call: Call,
-  cluster: Cluster,
-  modelWeights: string,
-  onCluster: readonly Volume[],
-): Volume | undefined {
-  const found = onCluster.find(
-    (volume) => volume.weights === modelWeights && !isOfWrongClass(volume, cluster.storageClassName),
-  );
-  if (found) return found;
-  const cache = identityOf(call.composite);
-  const replicas = lookUpCacheReplicas(call, cluster.name);
-  return replicas && newVolume(cache, cluster.name, modelWeights, onCluster, mountedClaims(cache, replicas));
-}
-
 function clusterStatus(
   name: string,
-  staging: Staging | undefined,
+  staging: ClusterStaging | undefined,
   volumes: readonly Volume[],
   lastSuccessful: CacheClusterStatus['lastSuccessful'],
 ): CacheClusterStatus {
+  const [problem] = staging ? problemsOf(staging) : [];
   return withoutUndefined({
     name,
-    phase: staging?.phase,
-    message: staging?.problem && bounded(staging.problem.message),
+    phase: staging?.current.phase,
+    message: problem && bounded(problem.message),
     lastSuccessful,
     volumes: sortBy(volumes, ({ claimName }) => [claimName]).map(
-      ({ weights, claimName, namespace, staged }) => ({ weights, claimName, namespace, staged }),
+      ({ weights, claimName, namespace, staged }) => {
+        const earlier = staging?.earlier.get(weights);
+        const failed = earlier?.phase === 'Failed' ? true : undefined;
+        const message = earlier?.problem && bounded(earlier.problem.message);
+        return withoutUndefined({ weights, claimName, namespace, staged, failed, message });
+      },
     ),
   });
 }
@@ -117,19 +112,18 @@ export function composeCache(call: Call): Report {
   }
 
   const modelWeights = modelWeightsFingerprint(source);
-  const stored = new Map(
-    readStored(modelCache.status, call.composite.status)?.clusters?.map((entry) => [entry.name, entry]),
-  );
-  const existing = groupBy(observedVolumes(call, modelWeights, stored), ({ cluster }) => cluster);
-  const lookUpToken = createTokenLookup(call, source);
-  const volumes = clusters.map((cluster) =>
-    lookUpCurrentVolume(call, cluster, modelWeights, existing.get(cluster.name) ?? []),
-  );
-  const stagings = new Map<string, Staging>();
-  for (const [position, cluster] of clusters.entries()) {
-    const volume = volumes[position];
-    if (!volume) return waitingFor(call, 'the replicas');
-    stagings.set(cluster.name, stage(call, cluster, volume, source, lookUpToken));
+  const storedStatus = readStored(modelCache.status, call.composite.status);
+  const stored = new Map(storedStatus?.clusters?.map((entry) => [entry.name, entry]));
+  const volumes = observedVolumes(call, modelWeights, stored);
+  const earlier = lookUpEarlierWeights(call, source, volumes, storedStatus);
+  if (!earlier) return waitingFor(call, 'the deployments');
+  const wanted = { weights: modelWeights, source, earlier, lookUpToken: createTokenLookup(call, source) };
+  const existing = groupBy(volumes, ({ cluster }) => cluster);
+  const stagings = new Map<string, ClusterStaging>();
+  for (const cluster of clusters) {
+    const staging = lookUpClusterStaging(call, cluster, wanted, existing.get(cluster.name) ?? []);
+    if (!staging) return waitingFor(call, 'the replicas');
+    stagings.set(cluster.name, staging);
   }
 
   // On a selected cluster where nothing can be composed, everything that exists is kept as it is.
@@ -137,19 +131,21 @@ export function composeCache(call: Call): Report {
   const resources = new Map<string, Composed>(
     [...unchanged].filter(([, { resource }]) => {
       const staging = stagings.get(clusterOf(resource) ?? '');
-      return staging !== undefined && !staging.composed;
+      return staging !== undefined && !staging.current.composed;
     }),
   );
   const statuses = [...new Set([...stagings.keys(), ...existing.keys()])].sort().flatMap((name) => {
     const staging = stagings.get(name);
-    const current = staging?.composed?.volume;
+    const current = staging?.current.composed?.volume;
+    const composing = (staging ? stagingsOf(staging) : []).flatMap(({ composed }) => composed ?? []);
+    const composedVolumes = composing.map(({ volume }) => volume);
     const isSelected = staging !== undefined;
     // The last good model weights stay until the new ones are staged, whether or not anything runs on them.
     const isLastGood = (volume: Volume): boolean =>
       isSelected && (!current || (volume.filled && !current.staged));
     const kept = (existing.get(name) ?? []).filter(
       (volume) =>
-        volume.weights !== current?.weights &&
+        !composedVolumes.some(({ weights }) => weights === volume.weights) &&
         (isLastGood(volume) ||
           isInUse(identityOf(call.composite), volume, lookUpCacheUsers(call, name), isSelected)),
     );
@@ -157,22 +153,30 @@ export function composeCache(call: Call): Report {
       const composed = unchanged.get(key);
       if (composed) resources.set(key, composed);
     }
-    for (const [key, composed] of staging?.composed?.resources ?? []) resources.set(key, composed);
+    for (const [key, composed] of composing.flatMap((each) => [...each.resources]))
+      resources.set(key, composed);
     const lastSuccessful =
-      staging?.phase === 'Ready'
+      staging?.current.phase === 'Ready'
         ? withoutUndefined({ repo: source.repo, revision: source.revision })
         : stored.get(name)?.lastSuccessful;
     return staging || kept.length > 0
-      ? [clusterStatus(name, staging, current ? [current, ...kept] : kept, lastSuccessful)]
+      ? [clusterStatus(name, staging, [...composedVolumes, ...kept], lastSuccessful)]
       : [];
   });
 
-  const ready = [...stagings.values()].filter(({ phase }) => phase === 'Ready').length;
+  const ready = [...stagings.values()].filter((staging) =>
+    stagingsOf(staging).every(({ phase }) => phase === 'Ready'),
+  ).length;
   const artifact = artifactReady(stagings, ready);
   return {
     resources,
     ready: artifact.status === 'True',
-    status: { weights: modelWeights, summary: { ready: `${ready}/${clusters.length}` }, clusters: statuses },
+    status: withoutUndefined({
+      weights: modelWeights,
+      earlierWeights: earlier.length > 0 ? earlier : undefined,
+      summary: { ready: `${ready}/${clusters.length}` },
+      clusters: statuses,
+    }),
     conditions: [condition('ClustersMatched', 'True', { reason: 'Matched', message: '' }), artifact],
     ttlSeconds: artifact.status === 'True' ? ttl.settled : ttl.waiting,
   };

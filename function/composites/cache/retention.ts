@@ -24,25 +24,28 @@ const modelWeightsListedBy = perObject(
     new Set(deployments.flatMap(({ status }) => listAt(status, 'weights'))),
 );
 
-/** What may depend on a cache's volumes on one cluster. */
-interface CacheUsers {
-  /** The replicas on the cluster that refer to the cache. */
+/** What may depend on a cache's volumes. */
+export interface CacheUsers {
+  /** The replicas that refer to the cache. */
   replicas: readonly KubeObject[];
   /** Every deployment in the cache's namespace. */
   deployments: readonly KubeObject[];
 }
 
-/** The replicas on a cluster that refer to this cache. Undefined until Crossplane has answered. */
-export function lookUpCacheReplicas({ lookups, composite }: Call, cluster: string): KubeObject[] | undefined {
+/** The replicas that refer to this cache, on one cluster or on all. Undefined until Crossplane has answered. */
+export function lookUpCacheReplicas(
+  { lookups, composite }: Call,
+  cluster?: string,
+): KubeObject[] | undefined {
   const { name, namespace } = identityOf(composite);
   const replicas = lookups.find(labelled(modelReplica, {}, namespace));
   if (!replicas) return undefined;
-  const here = byCluster(replicas).get(cluster) ?? [];
+  const here = cluster === undefined ? replicas : (byCluster(replicas).get(cluster) ?? []);
   return here.filter(({ spec }) => stringAt(spec, 'modelCacheRef', 'name') === name);
 }
 
 /** Undefined until Crossplane has answered both lookups. */
-export function lookUpCacheUsers(call: Call, cluster: string): CacheUsers | undefined {
+export function lookUpCacheUsers(call: Call, cluster?: string): CacheUsers | undefined {
   const replicas = lookUpCacheReplicas(call, cluster);
   const deployments = call.lookups.find(labelled(modelDeployment, {}, identityOf(call.composite).namespace));
   return replicas && deployments && { replicas, deployments };

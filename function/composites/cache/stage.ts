@@ -1,6 +1,6 @@
 /**
- * Stages a cache's current model weights on one cluster: composes the claim and the download Job, and reports on
- * them.
+ * Stages one set of a cache's model weights on one cluster: composes the claim and the download Job, and reports
+ * on them.
  */
 import { annotation, label } from '../../api/labels.ts';
 import type { CacheClusterStatus, HuggingFaceSource } from '../../api/model-cache.ts';
@@ -18,9 +18,16 @@ import type { Cluster } from '../../scheduling/cluster.ts';
 import { namespaceRefusal } from '../../scheduling/filters.ts';
 import { stringAt } from '../../util/fields.ts';
 import { downloadJob, modelWeightsClaim, tokenSecret } from '../../workloads/cache.ts';
-import { downloadMarkerFor, isUsable, storageClassOf, type Volume } from './volumes.ts';
+import {
+  downloadMarkerFor,
+  formatSource,
+  isUsable,
+  sizeGiBOf,
+  storageClassOf,
+  type Volume,
+} from './volumes.ts';
 
-/** How far staging the current model weights has got on one cluster. */
+/** How far staging one set of model weights has got on one cluster. */
 export interface Staging {
   phase: NonNullable<CacheClusterStatus['phase']>;
   problem?: Finding;
@@ -33,6 +40,14 @@ export interface Staging {
  * so that the Secret is fetched only while a download needs it.
  */
 export type TokenLookup = () => { token?: string; problem?: Finding };
+
+/** What to fill a volume with. */
+interface Download {
+  source: HuggingFaceSource;
+  lookUpToken: TokenLookup;
+  /** The cache's spec no longer names these weights. */
+  isEarlier?: boolean;
+}
 
 interface StagingTarget {
   call: Pick<Call, 'composite' | 'observed'>;
@@ -62,13 +77,7 @@ function claimManifest(
   storageClassName: string,
   sizeGiB: number,
 ): KubeObject {
-  // If the cluster refused the last manifest, the claim's real size is the remote object's and not the manifest's.
-  const refused = volume.claim?.failure?.cause === 'rejected';
-  const existing = (refused ? volume.claim?.remote : manifestOf(volume.observed))?.spec;
-  const size = Math.max(
-    sizeGiB,
-    Number.parseInt(stringAt(existing, 'resources', 'requests', 'storage') ?? '0') || 0,
-  );
+  const size = Math.max(sizeGiB, sizeGiBOf(volume) ?? 0);
   const claim = { name: volume.claimName, namespace: volume.namespace };
   return modelWeightsClaim(
     identityOf(call.composite),
@@ -99,21 +108,31 @@ function jobKey(
 
 function download(
   target: StagingTarget,
-  source: HuggingFaceSource,
-  lookUpToken: TokenLookup,
+  { source, lookUpToken, isEarlier }: Download,
 ): { resources: Map<string, Composed>; run: RunResult; problem?: Finding } {
   const { call, cluster, volume } = target;
   const cache = identityOf(call.composite);
   const retry = stringAt(call.composite.metadata.annotations, annotation.retry);
-  const job = downloadJob(cache, { name: volume.claimName, namespace: volume.namespace }, source, retry);
-  const [key, authKey] = [jobKey(target, job, retry), `auth-${cluster}`];
+  // A cluster's downloads share one Secret, unless earlier weights are in a claim adopted in another namespace.
+  const isApart = isEarlier && volume.namespace !== cache.namespace;
+  const authKey = `auth-${cluster}${isApart ? `-${volume.weights}` : ''}`;
+  const observedAuth = call.observed.get(authKey);
+  const found = lookUpToken();
+  // A token that is missing may be meant for the current weights alone, so earlier ones are tried without it.
+  const isAnonymous = isEarlier && found.problem?.reason === 'AuthSecretMissing' && !observedAuth;
+  const { token, problem }: ReturnType<TokenLookup> = isAnonymous ? {} : found;
+  const job = downloadJob(
+    cache,
+    { name: volume.claimName, namespace: volume.namespace },
+    isAnonymous ? { ...source, authSecret: undefined } : source,
+    retry,
+  );
+  const key = jobKey(target, job, retry);
   const object = toObject(target, job);
   const verdict = judgeObject(object, call.observed.get(key));
-  const { token, problem } = lookUpToken();
 
   const resources = new Map<string, Composed>();
   if (!problem || call.observed.has(key)) resources.set(key, { resource: object, ready: isReady(verdict) });
-  const observedAuth = call.observed.get(authKey);
   const auth =
     token === undefined
       ? problem && observedAuth && held(observedAuth)
@@ -184,8 +203,7 @@ export function stage(
   call: Pick<Call, 'composite' | 'observed'>,
   cluster: Cluster,
   volume: Volume,
-  source: HuggingFaceSource,
-  lookUpToken: TokenLookup,
+  wanted: Download,
 ): Staging {
   const { providerConfigName, storageClassName } = cluster;
   const unusableCluster = clusterProblem(cluster, identityOf(call.composite).namespace);
@@ -200,14 +218,15 @@ export function stage(
   // The Job is removed only once its success has been recorded on the claim's Object and read back. It is also
   // removed when the claim is being deleted, because its pod, even a finished one, would block that deletion.
   const needsNoJob = volume.filled || volume.claim?.phase === 'terminating';
-  const downloading = needsNoJob ? undefined : download(target, source, lookUpToken);
+  const downloading = needsNoJob ? undefined : download(target, wanted);
   const staged = volume.staged || (downloading?.run.succeeded === 'True' && isUsable(volume.claim));
   const marker = staged
     ? downloadMarkerFor(volume.claim)
     : stringAt(volume.observed?.metadata.annotations, annotation.downloaded);
-  const manifest = claimManifest(target, storageClassName, source.sizeGiB);
+  const manifest = claimManifest(target, storageClassName, wanted.source.sizeGiB);
   const claim = toObject(target, manifest, {
     [annotation.weights]: volume.weights,
+    [annotation.source]: formatSource(wanted.source),
     ...(marker !== undefined && { [annotation.downloaded]: marker }),
   });
   const namespaceKey = `namespace-${cluster.name}`;

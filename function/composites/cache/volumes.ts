@@ -1,12 +1,12 @@
 /** A cache's volumes: one PersistentVolumeClaim for each cluster and each version of the model weights. */
 import { annotation, label } from '../../api/labels.ts';
-import type { CacheClusterStatus, CacheVolume } from '../../api/model-cache.ts';
+import type { CacheClusterStatus, CacheVolume, HuggingFaceSource } from '../../api/model-cache.ts';
 import type { Call } from '../../composition/contract.ts';
 import { identityOf } from '../../composition/handler.ts';
 import { held, ownObserved } from '../../composition/hold.ts';
 import { isTerminating, type KubeObject } from '../../kube/object.ts';
 import { judgeObject, manifestOf, type ObjectVerdict } from '../../readiness/provider-object.ts';
-import { stringAt } from '../../util/fields.ts';
+import { stringAt, withoutUndefined } from '../../util/fields.ts';
 import { cacheClaimName } from '../../workloads/names.ts';
 import type { Identity } from '../../workloads/replica.ts';
 
@@ -20,6 +20,18 @@ export interface Volume extends CacheVolume {
   filled: boolean;
   observed?: KubeObject;
   claim?: ObjectVerdict;
+}
+
+export type Source = Pick<HuggingFaceSource, 'repo' | 'revision'>;
+
+/** The value of the `source` annotation. Neither a repo nor a revision can contain an @. */
+export function formatSource({ repo, revision }: Source): string {
+  return revision === undefined ? repo : `${repo}@${revision}`;
+}
+
+export function parseSource(text: string): Source {
+  const [repo = '', revision] = text.split('@');
+  return withoutUndefined({ repo, revision });
 }
 
 export function clusterOf(object: KubeObject): string | undefined {
@@ -79,6 +91,14 @@ export function observedVolumes(
 
 export function storageClassOf({ observed }: Volume): string | undefined {
   return stringAt(manifestOf(observed)?.spec, 'storageClassName');
+}
+
+export function sizeGiBOf({ claim, observed }: Volume): number | undefined {
+  // If the cluster refused the last manifest, the claim's real size is the remote object's and not the manifest's.
+  const refused = claim?.failure?.cause === 'rejected';
+  const spec = (refused ? claim.remote : manifestOf(observed))?.spec;
+  const size = Number.parseInt(stringAt(spec, 'resources', 'requests', 'storage') ?? '');
+  return size > 0 ? size : undefined;
 }
 
 /** A claim's class is immutable, so one that never bound can only be replaced when the class is corrected. */

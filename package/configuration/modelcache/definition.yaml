@@ -115,6 +115,35 @@ spec:
                 weights:
                   description: A fingerprint of a repo and revision.
                   type: string
+                earlierWeights:
+                  description: Weights that the spec no longer names, and that are staged because a deployment needs them.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - weights
+                      - sizeGiB
+                    properties:
+                      weights:
+                        description: A fingerprint of a repo and revision.
+                        type: string
+                      source:
+                        description: Where they are downloaded from. Absent if that is not known.
+                        type: object
+                        required:
+                          - repo
+                        properties:
+                          repo:
+                            description: The repository.
+                            type: string
+                          revision:
+                            description: The revision.
+                            type: string
+                      sizeGiB:
+                        description: The size of a new volume for them.
+                        type: integer
+                        minimum: 1
+                        maximum: 100000
                 summary:
                   description: Counts of clusters.
                   type: object
@@ -142,7 +171,7 @@ spec:
                           - Ready
                           - Failed
                       message:
-                        description: Why they are not Ready.
+                        description: Why they, or else earlier weights, are not Ready.
                         type: string
                       lastSuccessful:
                         description: What was last downloaded in full.
@@ -179,3 +208,9 @@ spec:
                             staged:
                               description: Whether the weights have been downloaded into it.
                               type: boolean
+                            failed:
+                              description: "For earlier weights: true if they could not be downloaded."
+                              type: boolean
+                            message:
+                              description: "For earlier weights: why they are not staged."
+                              type: string
