@@ -14,6 +14,9 @@ export const label = {
   cliqueRole: `${apiGroup}/clique-role`,
   pool: `${apiGroup}/pool`,
   modelCache: `${apiGroup}/modelcache`,
+  ownerKind: `${apiGroup}/owner-kind`,
+  ownerNamespace: `${apiGroup}/owner-namespace`,
+  ownerName: `${apiGroup}/owner-name`,
 } as const;
 
 export const annotation = {

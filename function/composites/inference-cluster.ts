@@ -47,9 +47,14 @@ function providerConfig(name: string, { secretRef, identitySecretRef: identity }
 }
 
 /** An observe-only Object for the cluster's Gateway. Its sync status also tells us whether the cluster is reachable. */
-function gatewayObserver(providerConfigName: string, { routing }: InferenceClusterSpec): KubeObject {
+function gatewayObserver(
+  name: string,
+  providerConfigName: string,
+  { routing }: InferenceClusterSpec,
+): KubeObject {
   const gateway = { apiVersion: gatewayApiVersion, kind: 'Gateway', metadata: { ...routing.gateway } };
   const object = remoteObject(gateway, {
+    owner: { kind: inferenceCluster.kind, namespace: systemNamespace, name },
     providerConfigName,
     query: queryFor(gateway),
     policies: ['Observe'],
@@ -173,7 +178,7 @@ export function composeCluster(call: Call): Report {
   const configName =
     call.observed.get(keys.providerConfig)?.metadata.name ??
     fitName(childName([name, 'cluster-kubeconfig']), subdomain);
-  const observer = gatewayObserver(configName, spec);
+  const observer = gatewayObserver(name, configName, spec);
   const gateway = judgeObject(observer, call.observed.get(keys.gateway));
   const backend = backendReady(gateway, spec);
   const conditions = [clusterReady(gateway, missingClasses), backend];

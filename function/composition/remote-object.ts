@@ -1,16 +1,18 @@
 import { annotation } from '../api/labels.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { digest } from '../util/digest.ts';
+import { type ResourceOwner, withOwner } from './owner-labels.ts';
 
 export const providerApiVersion = 'kubernetes.m.crossplane.io/v1alpha1';
 
 export type ManagementPolicy = 'Observe' | 'Create' | 'Update';
 
 interface Wrapping {
+  owner: ResourceOwner;
   providerConfigName: string;
   /** The CEL that reads readiness from the remote object, which is then watched. Without one, existing is enough. */
   query?: string;
-  /** By default the Object owns the remote object outright. */
+  /** By default the Object owns the remote object outright. With policies it is someone else's, and is not marked. */
   policies?: readonly ManagementPolicy[];
 }
 
@@ -22,14 +24,16 @@ function stamped(manifest: KubeObject): KubeObject {
 /** The provider-kubernetes Object that puts a manifest on a workload cluster. */
 export function remoteObject(
   manifest: KubeObject,
-  { providerConfigName, query, policies }: Wrapping,
+  { owner, providerConfigName, query, policies }: Wrapping,
 ): KubeObject {
+  // The labels go on after the hash, so that a workload from before they existed still counts as up to date.
+  const marked = policies ? manifest : withOwner(query ? stamped(manifest) : manifest, owner);
   return {
     apiVersion: providerApiVersion,
     kind: 'Object',
     metadata: {},
     spec: {
-      forProvider: { manifest: query && !policies ? stamped(manifest) : manifest },
+      forProvider: { manifest: marked },
       providerConfigRef: { kind: 'ClusterProviderConfig', name: providerConfigName },
       readiness: query ? { policy: 'DeriveFromCelQuery', celQuery: query } : { policy: 'SuccessfulCreate' },
       ...(query && { watch: true }),

@@ -3,6 +3,7 @@
  * object back into `status.atProvider.manifest`. That copy is called the mirror here.
  */
 import { annotation } from '../api/labels.ts';
+import { hasOwner } from '../composition/owner-labels.ts';
 import { conditionOf, lags } from '../kube/condition.ts';
 import { groupOf, isTerminating, type KubeObject, toKubeObject } from '../kube/object.ts';
 import { at, fieldsAt, isFields, numberAt, stringAt } from '../util/fields.ts';
@@ -73,6 +74,23 @@ function remoteDiffers(wanted: KubeObject, remote: unknown): boolean {
 }
 
 /**
+ * Whether the only edit that the provider has yet to see is the one that added the owner's labels. An upgrade makes
+ * that edit to every Object at once, and it must not look like a rollout of the whole fleet.
+ */
+function awaitsOnlyLabels(observed: KubeObject, mirror: unknown): boolean {
+  const manifest = manifestOf(observed);
+  const synced = conditionOf(observed, 'Synced')?.observedGeneration;
+  return (
+    synced !== undefined &&
+    observed.metadata.generation === synced + 1 &&
+    hasOwner(manifest) &&
+    !hasOwner(mirror) &&
+    hashOf(mirror) !== undefined &&
+    hashOf(mirror) === hashOf(manifest)
+  );
+}
+
+/**
  * A hand-written mirror, as in `crossplane render`, may leave out fields that the rules read. The manifest
  * supplies them.
  */
@@ -110,8 +128,11 @@ export function judgeObject(
   const absent = { ...notReady('starting', 'not created yet'), exists: false, applied: false };
   if (!observed) return absent;
 
+  const mirror = fieldsAt(observed, 'status', 'atProvider', 'manifest');
+  const isCurrent = (type: string): boolean =>
+    !lags(observed, conditionOf(observed, type)?.observedGeneration) || awaitsOnlyLabels(observed, mirror);
   const providerIsCurrent =
-    !lags(observed, conditionOf(observed, 'Synced')?.observedGeneration) &&
+    isCurrent('Synced') &&
     !contradicts(
       at(desired, 'spec', 'forProvider', 'manifest'),
       at(observed, 'spec', 'forProvider', 'manifest'),
@@ -122,7 +143,6 @@ export function judgeObject(
     reported && !providerIsCurrent && reported.cause !== 'unreachable'
       ? { ...reported, cause: 'transient' }
       : reported;
-  const mirror = fieldsAt(observed, 'status', 'atProvider', 'manifest');
   const ownReady = conditionOf(observed, 'Ready');
   if (failure?.gone || (!mirror && ownReady?.status !== 'True')) return { ...absent, failure };
 
@@ -131,7 +151,7 @@ export function judgeObject(
   const applied =
     (!failure || failure.cause === 'unreachable') &&
     providerIsCurrent &&
-    !lags(observed, ownReady?.observedGeneration) &&
+    isCurrent('Ready') &&
     (trustMirror || !ofRemote || !remoteDiffers(wanted, mirror));
   const verdict = { ...(ofRemote ?? readyVerdict), exists: true, applied, failure, remote };
 

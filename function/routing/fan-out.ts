@@ -2,6 +2,7 @@
  * A fan-out lets one backend of a service's route stand for several replicas. It is an HTTPRoute on their cluster
  * that shares traffic among them, with a Service and EndpointSlice on the control plane that lead to it.
  */
+import { modelService } from '../api/model-service.ts';
 import type { Call, Composed } from '../composition/contract.ts';
 import { remoteObject } from '../composition/remote-object.ts';
 import { childName, fitName, serviceName } from '../kube/names.ts';
@@ -43,7 +44,8 @@ export function composeFanOut(
     weight: routeWeights[position],
   }));
   const manifest = engineRoute({ name, namespace }, routing.gateway, prefix, backendRefs);
-  const object = remoteObject(manifest, { providerConfigName, query: queryFor(manifest) });
+  const owner = { kind: modelService.kind, ...service };
+  const object = remoteObject(manifest, { owner, providerConfigName, query: queryFor(manifest) });
   const routeKey = `fan-out-route-${id}`;
   const route = judgeObject(object, observed.get(routeKey));
   const readyOnceCreated = (key: string, resource: KubeObject): [string, Composed] => [

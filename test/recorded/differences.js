@@ -2,6 +2,7 @@
  * Each difference from Modelplane that docs/reference/modelplane.md lists, as an edit that removes it from one side.
  * Whatever still differs afterwards is a fault.
  */
+import { withoutOwner } from '../../function/composition/owner-labels.ts';
 
 const modelExpressVariables = /^(MX_.*|MODELEXPRESS_URL|HF_HUB_CACHE|POD_(NAME|UID|NAMESPACE))$/;
 
@@ -76,6 +77,7 @@ export function adaptOurs(resource) {
     ...['revision', 'weights', 'cluster', 'downloaded', 'source'].map((name) => `modelplane.ai/${name}`),
   );
   const manifest = resource.spec?.forProvider?.manifest;
+  if (manifest) manifest.metadata = withoutOwner(manifest).metadata;
   if (manifest) dropAnnotations(manifest, 'modelplane.ai/manifest-hash');
   if (manifest?.kind === 'Job') maskDownload(manifest);
   if (manifest?.kind === 'Deployment') delete manifest.spec.progressDeadlineSeconds;

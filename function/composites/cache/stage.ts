@@ -3,7 +3,7 @@
  * on them.
  */
 import { annotation, label } from '../../api/labels.ts';
-import type { CacheClusterStatus, HuggingFaceSource } from '../../api/model-cache.ts';
+import { type CacheClusterStatus, type HuggingFaceSource, modelCache } from '../../api/model-cache.ts';
 import type { Call, Composed } from '../../composition/contract.ts';
 import { identityOf } from '../../composition/handler.ts';
 import { held } from '../../composition/hold.ts';
@@ -57,13 +57,14 @@ interface StagingTarget {
 }
 
 function toObject(
-  { cluster, providerConfigName }: StagingTarget,
+  { call, cluster, providerConfigName }: StagingTarget,
   manifest: KubeObject,
   annotations: Labels = {},
 ): KubeObject {
   const isNamespace = manifest.kind === 'Namespace';
   const hasStatus = !isNamespace && manifest.kind !== 'Secret';
   const object = remoteObject(manifest, {
+    owner: { kind: modelCache.kind, ...identityOf(call.composite) },
     providerConfigName,
     query: hasStatus ? queryFor(manifest) : undefined,
     policies: isNamespace ? ['Observe', 'Create'] : undefined,

@@ -1,4 +1,5 @@
 import { inferenceCluster } from '../../api/inference-cluster.ts';
+import { label } from '../../api/labels.ts';
 import { modelCache } from '../../api/model-cache.ts';
 import { modelReplica, type ModelReplicaSpec } from '../../api/model-replica.ts';
 import { defaultProgressDeadlineSeconds } from '../../api/strategy.ts';
@@ -97,12 +98,14 @@ function plan(
   const result = replicaManifests({ ...identity, spec, cluster: cluster.spec, existing });
   if ('problem' in result) return { hold: { reason: 'InvalidSpec', message: result.problem } };
   if (cacheWait) return cacheWait;
+  const deployment = stringAt(call.composite.metadata.labels, label.deployment);
+  const owner = { kind: modelReplica.kind, ...identity, deployment };
   return {
     objects: new Map(
       [...result.manifests].map(([key, planned]) => {
         const engine = spec.engines.find(({ name }) => workloadKey(name) === key);
         const manifest = withKeptStrategy(planned, call.observed.get(key), engine, call.composite);
-        return [key, remoteObject(manifest, { providerConfigName, ...objectOptions(key, manifest) })];
+        return [key, remoteObject(manifest, { owner, providerConfigName, ...objectOptions(key, manifest) })];
       }),
     ),
   };

@@ -1,5 +1,6 @@
 /** Tracks a replica's own rollout in `status.rollout`, which gives its progress deadline a start time. */
 import type { ReplicaRollout } from '../../api/model-replica.ts';
+import { withoutOwner } from '../../composition/owner-labels.ts';
 import { formatTime, secondsSince } from '../../kube/time.ts';
 import { copiesDone } from '../../readiness/counters.ts';
 import { sum } from '../../util/collections.ts';
@@ -52,7 +53,7 @@ export function trackRollout(
 ): ReplicaRollout | undefined {
   const workloads = components.filter(({ type }) => type === 'engine' || type === 'picker');
   if (workloads.length === 0) return undefined;
-  const revision = digest(workloads.map(({ manifest }) => manifest));
+  const revision = digest(workloads.map(({ manifest }) => manifest && withoutOwner(manifest)));
   const same = stored?.revision === revision ? stored : undefined;
   const required = components.filter(({ type }) => type !== 'support');
   const unready = required.filter(({ verdict: { phase } }) => phase !== 'ready');

@@ -1,4 +1,5 @@
 import { annotation } from '../../api/labels.ts';
+import { modelDeployment } from '../../api/model-deployment.ts';
 import { remoteObject } from '../../composition/remote-object.ts';
 import type { Finding } from '../../conditions/finding.ts';
 import { bounded } from '../../conditions/message.ts';
@@ -34,7 +35,11 @@ function attemptOn(pass: Pass, plan: Plan, template: VerificationTemplate, repli
   const name = fitName(`${owner.name}-verify-${hash}`, shortSubdomain);
   const namespace = stringAt(replica.observed, 'status', 'namespace') ?? owner.namespace;
   const job = verificationJob({ name, namespace }, template, url);
-  const object = remoteObject(job, { providerConfigName, query: queryFor(job) });
+  const object = remoteObject(job, {
+    owner: { kind: modelDeployment.kind, ...owner, deployment: owner.name },
+    providerConfigName,
+    query: queryFor(job),
+  });
   return [
     {
       key: `${jobKeyPrefix}${hash}`,
