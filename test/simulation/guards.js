@@ -113,7 +113,7 @@ export const guards = [
       response.desired.composite.ready = Ready.READY_TRUE;
     },
     check: 'honesty',
-    seed: 2,
+    seed: 6,
   },
   {
     name: 'hold',
