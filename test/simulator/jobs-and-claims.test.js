@@ -90,3 +90,12 @@ test('a claim, and its Object, outlive their deletion while a pod mounts the cla
   sim.settle();
   expect([phases(), outcomes(), sim.get(refOf(claim))]).toEqual([[], [], undefined]);
 });
+
+test('a new pod cannot mount a deleted claim that an older pod keeps alive', () => {
+  apply(claim, run());
+  sim.delete(refOf(claim));
+  sim.settle();
+  const { manifest } = run().spec.forProvider;
+  apply(wrapped('late', { ...manifest, metadata: { ...manifest.metadata, name: 'late' } }));
+  expect(outcomes()).toEqual(['Succeeded', 'Pending']);
+});

@@ -1,6 +1,7 @@
 import type { Device } from '../../api/inference-class.ts';
 import type { GpuPool, InferenceClusterSpec } from '../../api/inference-cluster.ts';
 import { servedKind } from '../../api/kinds.ts';
+import { lags } from '../../kube/condition.ts';
 import { listAt, numberAt, stringAt } from '../../util/fields.ts';
 import type { EventLoop } from '../event-loop.ts';
 import { controllerOf, type Store, type Stored } from '../store.ts';
@@ -79,17 +80,19 @@ export class Fleet {
   }
 
   /**
-   * Pools come from the spec and its classes. A status that was given as input may list further pools, whose classes
-   * weren't given.
+   * Pools come from the spec and its classes. A status that was given as input may describe pools whose classes weren't
+   * given. A status that the function wrote lags behind the spec, so it can't keep a pool's old name alive.
    */
   #poolsOf(described: Stored): GpuPool[] {
     const pools = new Map<string, GpuPool>();
+    const { nodePools = [] } = described.spec as InferenceClusterSpec;
+    const isLagging = lags(described, numberAt(described, 'status', 'observedGeneration'));
     for (const pool of listAt(described, 'status', 'gpuPools')) {
       const name = stringAt(pool, 'name') ?? '';
+      if (isLagging && !nodePools.some((declared) => declared.name === name)) continue;
       const devices = listAt(pool, 'devices') as Device[];
       pools.set(name, { name, nodes: numberAt(pool, 'nodes') ?? 0, devices });
     }
-    const { nodePools = [] } = described.spec as InferenceClusterSpec;
     for (const { name, className, nodeCount, maxNodeCount } of nodePools) {
       const nodeClass = this.#store.get({ kind: 'InferenceClass', name: className });
       const devices = listAt(nodeClass, 'spec', 'devices') as Device[];

@@ -1,3 +1,4 @@
+import type { GpuPool } from '../../api/inference-cluster.ts';
 import { label } from '../../api/labels.ts';
 import { type Labels, matchesLabels } from '../../kube/object.ts';
 import { sortBy } from '../../util/collections.ts';
@@ -78,6 +79,8 @@ interface PodState extends PodTemplate {
   devices?: Devices;
   binding?: Binding;
   runningAt?: number;
+  /** When it is evicted, unless its node comes back first. */
+  evictAt?: number;
 }
 
 const terminationSeconds = 2;
@@ -108,11 +111,11 @@ export function isChosen(
 
 /** The scheduler and the kubelets of one cluster. */
 export class Pods {
-  readonly nodes = new Nodes();
   readonly volumes: Volumes;
   /** While true, no Job's pod finishes. */
   jobsHeld = false;
   startSeconds: number;
+  readonly #nodes = new Nodes();
   readonly #store: Store;
   readonly #loop: EventLoop;
   readonly #onChange: (owner: Stored) => void;
@@ -173,7 +176,7 @@ export class Pods {
       copy.pods.push(pod);
       if (node === undefined) continue;
       pod.devices = this.#claimsOf(pod, namespace);
-      pod.binding = this.nodes.bindTo(node, pod.devices ?? new Map());
+      pod.binding = this.#nodes.bindTo(node, pod.devices ?? new Map());
       this.#start(copy, pod, Date.parse(startTime));
     }
     this.#copies.add(copy);
@@ -211,17 +214,43 @@ export class Pods {
     }
   }
 
+  setPools(pools: readonly GpuPool[]): void {
+    this.#nodes.setPools(pools);
+    for (const copy of this.#copies)
+      if (!copy.outcome && copy.pods.some(({ binding }) => binding?.state === 'gone')) this.terminate(copy);
+  }
+
+  failNode(node: string, evictionSeconds: number): void {
+    this.#nodes.setState(node, 'down');
+    for (const { pod } of this.#boundTo(node)) pod.evictAt ??= this.#loop.now + evictionSeconds * 1000;
+    this.#loop.dataPlaneVersion++;
+    this.#updateReadiness();
+  }
+
+  /** The pods that have not been evicted yet start over. */
+  recoverNode(node: string): void {
+    this.#nodes.setState(node, 'up');
+    for (const { copy, pod } of this.#boundTo(node)) {
+      if (pod.evictAt !== undefined) this.#start(copy, pod);
+      pod.evictAt = undefined;
+    }
+  }
+
   /** Removes, binds and readies what it can. Returns when time alone will next change something. */
   step(): number {
     const { now } = this.#loop;
-    for (const copy of this.#copies) if ((copy.goneAt ?? Infinity) <= now) this.#remove(copy);
+    for (const copy of this.#copies) {
+      // A gang's controller recreates the whole gang when it loses one pod.
+      if (copy.pods.some(({ evictAt = Infinity }) => evictAt <= now)) this.terminate(copy);
+      if ((copy.goneAt ?? Infinity) <= now) this.#remove(copy);
+    }
     this.volumes.sync((claim) => this.isMounted(claim));
     let next = Infinity;
     for (const copy of this.#copies) {
       if (copy.goneAt === undefined && !copy.ready) this.#schedule(copy);
       if (isJob(copy)) this.#finish(copy);
       for (const pod of copy.pods) {
-        const time = copy.goneAt ?? (pod.broken && !isJob(copy) ? undefined : pod.runningAt);
+        const time = copy.goneAt ?? pod.evictAt ?? (pod.broken && !isJob(copy) ? undefined : pod.runningAt);
         if (time === undefined || time <= now) continue;
         next = Math.min(next, time);
         this.#loop.noteActivity(`Pod ${pod.name}`, time);
@@ -240,9 +269,17 @@ export class Pods {
     );
   }
 
+  #boundTo(node: string): { copy: Copy; pod: PodState }[] {
+    return [...this.#copies]
+      .filter(({ outcome }) => !outcome)
+      .flatMap((copy) =>
+        copy.pods.filter(({ binding }) => binding?.node === node).map((pod) => ({ copy, pod })),
+      );
+  }
+
   /** Ends a Job's pod when it reaches `runningAt`, the time at which another pod would become ready. */
   #finish(copy: Copy): void {
-    const isDue = copy.pods.every(({ runningAt = Infinity }) => runningAt <= this.#loop.now);
+    const isDue = copy.pods.every((pod) => this.#hasStarted(pod));
     if (!isDue || this.jobsHeld || copy.outcome || copy.goneAt !== undefined) return;
     copy.outcome = copy.pods.some(({ broken }) => broken) ? 'Failed' : 'Succeeded';
     this.#changed(copy.owner);
@@ -259,7 +296,7 @@ export class Pods {
     const bindings = pending.map((pod) => {
       if (!this.volumes.provide(pod.spec, copy.owner.metadata.namespace)) return undefined;
       pod.devices ??= this.#claimsOf(pod, copy.owner.metadata.namespace);
-      return pod.devices && this.nodes.bind(stringAt(pod.spec, 'nodeSelector', label.pool), pod.devices);
+      return pod.devices && this.#nodes.bind(stringAt(pod.spec, 'nodeSelector', label.pool), pod.devices);
     });
     if (copy.gangScheduled && bindings.includes(undefined)) {
       for (const binding of bindings) binding?.release();
@@ -285,8 +322,12 @@ export class Pods {
     pod.runningAt = time + (isJob(copy) ? jobSeconds : this.startSeconds) * 1000;
   }
 
-  #isRunning({ broken, runningAt = Infinity }: PodState): boolean {
-    return !broken && runningAt <= this.#loop.now;
+  #hasStarted({ binding, runningAt = Infinity }: PodState): boolean {
+    return binding?.state === 'up' && runningAt <= this.#loop.now;
+  }
+
+  #isRunning(pod: PodState): boolean {
+    return !pod.broken && this.#hasStarted(pod);
   }
 
   #updateReadiness(): void {

@@ -27,6 +27,9 @@ export interface ClusterSettings {
   leaderWorkerSetVersion: LeaderWorkerSetVersion;
 }
 
+/** How long a pod tolerates an unreachable node, unless it says otherwise. */
+const defaultEvictionSeconds = 300;
+
 /** The truth about one workload cluster, and the faults that it can be given. */
 export interface SimulatedCluster {
   pods(): Pod[];
@@ -37,6 +40,12 @@ export interface SimulatedCluster {
    */
   breakPods(filter?: PodFilter): void;
   healPods(): void;
+  /**
+   * Stops the pods on a node such as `gpus-0`. They are evicted after `evictionSeconds`, and their controllers then
+   * recreate them. Throws unless there is such a node.
+   */
+  failNode(node: string, evictionSeconds?: number): void;
+  recoverNode(node: string): void;
   /** For the pods that start from now on. */
   setPodStartSeconds(seconds: number): void;
   /** Keeps the pods of Jobs running. Otherwise each succeeds within seconds, or fails if it is broken. */
@@ -101,15 +110,15 @@ export class WorkloadCluster implements SimulatedCluster {
   }
 
   /**
-   * Applies what an InferenceCluster declares. Editing that resource removes no hardware, so a pool that it no longer
-   * lists stays, and so does the Gateway that it first named.
+   * Applies what an InferenceCluster declares. A pool's nodes follow its size and its name. A pool that is no longer
+   * listed stays, and so does the Gateway that was first named.
    */
   configure(description: {
     pools: readonly GpuPool[];
     gateway: { name: string; namespace: string };
     address: string | undefined;
   }): void {
-    for (const pool of description.pools) this.#pods.nodes.setPool(pool);
+    this.#pods.setPools(description.pools);
     if (this.#gateway.name === '') Object.assign(this.#gateway, description.gateway);
     this.#gateway.address = description.address ?? this.#gateway.address;
     this.#ensureNamespace(this.#gateway.namespace);
@@ -175,6 +184,16 @@ export class WorkloadCluster implements SimulatedCluster {
 
   healPods(): void {
     this.#pods.heal();
+    this.#wake();
+  }
+
+  failNode(node: string, evictionSeconds = defaultEvictionSeconds): void {
+    this.#pods.failNode(node, evictionSeconds);
+    this.#wake();
+  }
+
+  recoverNode(node: string): void {
+    this.#pods.recoverNode(node);
     this.#wake();
   }
 

@@ -93,7 +93,9 @@ test("keeps a cluster's given status", async () => {
 });
 
 test("runs the manual's scenario", () => {
-  const [, story] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, 'docs/reference/scenarios.md'), 'utf8'));
+  const [, story] = /```yaml\n(.*?)```/s.exec(
+    readFileSync(join(root, 'docs/reference/scenarios.md'), 'utf8'),
+  );
   const { status, stdout } = run(['preview', folderWith({ 'fleet.yaml': fleet, 'story.yaml': story })]);
   expect([status, stdout.split('\n').at(-2)]).toEqual([0, '3 expectations held.']);
 });
@@ -105,6 +107,17 @@ test.each([
       { disconnect: { cluster: 'paris' } },
       { wait: '2m', expect: [{ ...has('ModelReplica', 'ModelServing', 'Unknown'), count: 1 }] },
       { reconnect: { cluster: 'paris' }, expect: [ready] },
+    ],
+  ],
+  [
+    'a dead node',
+    [
+      {
+        failNode: { cluster: 'paris', node: 'gpus-0' },
+        until: [{ ...chat, fields: { 'status.replicas.serving': 1 } }],
+        timeout: '1m',
+      },
+      { recoverNode: { cluster: 'paris', node: 'gpus-0' }, expect: [ready] },
     ],
   ],
   [

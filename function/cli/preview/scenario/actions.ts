@@ -50,7 +50,7 @@ async function find(world: World, { kind, name, namespace }: Target): Promise<Ku
 export function actionOf(step: Step): Action {
   const { patch, breakPods, healPods, disconnect, reconnect, rejectUpdates, acceptUpdates, wait } =
     step.value;
-  const { annotate, breakImage, until } = step.value;
+  const { annotate, breakImage, failNode, recoverNode, until } = step.value;
 
   const onTarget = (
     field: string,
@@ -105,6 +105,16 @@ export function actionOf(step: Step): Action {
     return onCluster('breakPods', 'Break pods on', breakPods, (world) => world.breakPods(cluster, choice));
   }
   if (healPods) return onCluster('healPods', 'Heal pods on', healPods, (world, name) => world.healPods(name));
+  if (failNode) {
+    return onCluster('failNode', `Fail node ${failNode.node} of`, failNode, (world, name) =>
+      world.setNodeUp(name, failNode.node, false),
+    );
+  }
+  if (recoverNode) {
+    return onCluster('recoverNode', `Recover node ${recoverNode.node} of`, recoverNode, (world, name) =>
+      world.setNodeUp(name, recoverNode.node, true),
+    );
+  }
   if (disconnect)
     return onCluster('disconnect', 'Disconnect', disconnect, (world, name) =>
       world.setReachable(name, false),

@@ -61,6 +61,8 @@ export type Target = z.output<typeof target>;
 
 const onCluster = z.object({ cluster: name });
 
+const onNode = onCluster.extend({ node: name });
+
 const podChoice = onCluster.extend({
   labels: matchLabels.optional(),
   image: name.optional(),
@@ -80,6 +82,8 @@ const actions = z.object({
   breakImage: name,
   breakPods: podChoice,
   healPods: onCluster,
+  failNode: onNode,
+  recoverNode: onNode,
   disconnect: onCluster,
   reconnect: onCluster,
   rejectUpdates: onCluster.extend({ kind: name, message: name }),

@@ -65,6 +65,10 @@ export function createSimulatedWorld(loadSeconds?: number): SimulatedWorld {
     healPods: promised((name) => {
       simulator.cluster(name).healPods();
     }),
+    setNodeUp: promised((name, node, isUp) => {
+      if (isUp) simulator.cluster(name).recoverNode(node);
+      else simulator.cluster(name).failNode(node);
+    }),
     setReachable: promised((name, reachable) => {
       simulator.cluster(name).setReachable(reachable);
     }),

@@ -22,6 +22,7 @@ export interface World {
   delete(target: Target): Promise<void>;
   breakPods(cluster: string, choice: PodChoice): Promise<void>;
   healPods(cluster: string): Promise<void>;
+  setNodeUp(cluster: string, node: string, isUp: boolean): Promise<void>;
   setReachable(cluster: string, reachable: boolean): Promise<void>;
   rejectUpdates(cluster: string, rejection: { kind: string; message: string } | undefined): Promise<void>;
   wait(seconds: number): Promise<void>;
