@@ -3,7 +3,7 @@ import { gatewayReference } from './gateway-reference.ts';
 import { cloudProviders, deviceFields } from './inference-class.ts';
 import { conditionColumn, type Kind } from './kind.ts';
 import { systemNamespace } from './labels.ts';
-import { integer, keyedList, observedGeneration, text, withRules } from './schema.ts';
+import { integer, keyedList, observedGeneration, text, timestamp, withRules } from './schema.ts';
 
 const secretName = text(1, 253).describe(`A Secret in ${systemNamespace}.`);
 const secretKey = (fallback: string) => text(1, 253).default(fallback).describe('The key in that Secret.');
@@ -124,6 +124,10 @@ const gpuPool = z.object({
   name: poolName,
   nodes: integer(0).default(0).describe('How many nodes the scheduler counts on.'),
   devices: z.array(deviceFields).max(16).default([]).describe('The devices of each node.'),
+  distinctFrom: z
+    .array(poolName)
+    .optional()
+    .describe('Removed pools that still have replicas, and that this pool is not a renaming of.'),
 });
 export type GpuPool = z.output<typeof gpuPool>;
 
@@ -157,6 +161,9 @@ const status = z.object({
     .optional()
     .describe('The node pools with their devices.'),
   replicas: integer(0).optional().describe('How many ModelReplicas are on this cluster.'),
+  forcedDrainSince: timestamp
+    .optional()
+    .describe('Since when it has had a NoExecute taint with spec.drain.force.'),
   usage: z
     .array(podUsage)
     .optional()

@@ -41,6 +41,10 @@ export const annotation = {
   downloaded: `${apiGroup}/downloaded`,
   /** On a ModelReplica: why it gets no endpoint, though it may serve. */
   withheld: `${apiGroup}/withheld`,
+  /** On a ModelReplica: it has served, so its devices are its own, and not serving is a failure rather than a start. */
+  served: `${apiGroup}/served`,
+  /** On a ModelReplica: the failed replicas that it stands in for, oldest first, each as `cluster/uid`. */
+  replaces: `${apiGroup}/replaces`,
   /** Set by users. Each new value starts a failed run, or an aborted rollout, again. */
   retry: `${apiGroup}/retry`,
   /** Set by users. Each new value ends the canary's current pause. */

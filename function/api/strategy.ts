@@ -47,7 +47,9 @@ export const strategy = z.object({
   drainSeconds: integer(0).default(60).describe('How long a replica runs on after it has lost its traffic.'),
   failoverAfterSeconds: integer(0)
     .default(300)
-    .describe('How long a cluster may be unready or unreachable before its replicas are replaced.'),
+    .describe(
+      'How long a replica that has served may be down, or its cluster unready or unreachable, before it is replaced.',
+    ),
   canary: z
     .object({
       steps: z.array(step).max(32).describe('Taken in order. A step with weight 100 follows the last.'),

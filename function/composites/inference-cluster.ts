@@ -15,11 +15,13 @@ import { someNames } from '../conditions/message.ts';
 import type { Condition } from '../kube/condition.ts';
 import { childName, fitName, subdomain } from '../kube/names.ts';
 import type { KubeObject } from '../kube/object.ts';
+import { formatTime } from '../kube/time.ts';
 import { addressOf } from '../readiness/kinds/gateway.ts';
 import { isReady, judgeObject, type ObjectVerdict } from '../readiness/provider-object.ts';
 import { queryFor } from '../readiness/rules.ts';
 import { gatewayApiVersion } from '../routing/http-route.ts';
-import { claimsOfReplica, replicasOn, usageOf } from '../scheduling/claims.ts';
+import { claimsOfReplica, poolNamesOf, replicasOn, usageOf } from '../scheduling/claims.ts';
+import { isForcedDrain, wasForcedOut } from '../scheduling/forced-drain.ts';
 import { createSelectorBudgets } from '../scheduling/selector-budgets.ts';
 
 const keys = {
@@ -71,7 +73,8 @@ function deletionGuard(name: string): KubeObject {
     spec: {
       of: { apiVersion, kind: inferenceCluster.kind, resourceRef: { name } },
       reason: 'ModelReplicas are scheduled to this InferenceCluster',
-      replayDeletion: true,
+      // A deletion that was refused must not be carried out by the next drain.
+      replayDeletion: false,
     },
   };
 }
@@ -101,6 +104,26 @@ function resolvePools(
     return devices ? [{ name, nodes: maxNodeCount ?? nodeCount, devices }] : [];
   });
   return { pools, missingClasses: [...missing] };
+}
+
+/**
+ * A pool that existed at the same time as a removed one is not that pool under a new name, so it is not charged for
+ * the replicas that are left there. That is remembered for as long as there are any.
+ */
+function withDistinctFrom(
+  pools: readonly GpuPool[],
+  before: readonly GpuPool[],
+  replicas: readonly KubeObject[] | undefined,
+): GpuPool[] {
+  const inUse = replicas && new Set(replicas.flatMap(poolNamesOf));
+  const isLeftBehind = (name: string): boolean =>
+    !pools.some((pool) => pool.name === name) && (inUse?.has(name) ?? true);
+  return pools.map((pool) => {
+    const stored = before.find(({ name }) => name === pool.name);
+    const peers = stored ? [...(stored.distinctFrom ?? []), ...before.map(({ name }) => name)] : [];
+    const distinctFrom = peers.filter(isLeftBehind).sort();
+    return distinctFrom.length > 0 ? { ...pool, distinctFrom } : pool;
+  });
 }
 
 function unreachable(gateway: ObjectVerdict): Finding | undefined {
@@ -173,8 +196,9 @@ export function composeCluster(call: Call): Report {
   }
 
   const { name } = identityOf(call.composite);
-  const { pools, missingClasses } = resolvePools(spec, lookUpClasses(call.lookups, spec), stored);
+  const { pools: declared, missingClasses } = resolvePools(spec, lookUpClasses(call.lookups, spec), stored);
   const replicas = call.lookups.find(replicasOn(name));
+  const pools = withDistinctFrom(declared, stored.gpuPools ?? [], replicas);
   const configName =
     call.observed.get(keys.providerConfig)?.metadata.name ??
     fitName(childName([name, 'cluster-kubeconfig']), subdomain);
@@ -211,7 +235,8 @@ export function composeCluster(call: Call): Report {
         : stored.gateway,
     cache: storageClassName === undefined ? undefined : { storageClassName },
     gpuPools: pools,
-    replicas: replicas?.length ?? stored.replicas,
+    replicas: replicas?.filter((replica) => !wasForcedOut(replica)).length ?? stored.replicas,
+    forcedDrainSince: isForcedDrain(spec) ? (stored.forcedDrainSince ?? formatTime(call.now)) : undefined,
     usage: replicas
       ? usageOf(replicas.flatMap((replica) => claimsOfReplica(replica, pools, budgets) ?? []))
       : stored.usage,

@@ -7,6 +7,7 @@ import {
   withReserved,
   withTaken,
 } from '../scheduling/cluster-capacity.ts';
+import { awaitsDownload } from '../scheduling/filters.ts';
 import type { PoolOption, PoolOptions } from '../scheduling/pools.ts';
 import { isRejection, type Rejection } from '../scheduling/rejection.ts';
 import { type Candidate, rankCandidates } from '../scheduling/scores.ts';
@@ -88,12 +89,12 @@ export class Allocator {
     };
   }
 
-  /** Places up to `count` new replicas, each on the best-scoring cluster that has the devices now. */
-  place(revision: Revision, count: number): Replica[] {
+  /** Places up to `count` new replicas, each on the best-scoring cluster that has the devices now and is not in `except`. */
+  place(revision: Revision, count: number, except: ReadonlySet<string> = new Set()): Replica[] {
     const added: Replica[] = [];
     if (count <= 0) return added;
     const freeBytes = this.#freeBytes(new Set());
-    let candidates = this.#candidates(revision);
+    let candidates = this.#candidates(revision).filter(({ cluster }) => !except.has(cluster.name));
     while (added.length < count) {
       const context = scoreContextOf([...this.#initial.existing, ...this.#placed]);
       const ranked = rankCandidates(candidates, context);
@@ -221,7 +222,9 @@ export class Allocator {
     const ids = deleted.map((replica) => this.#idOf(replica));
     for (const { cluster, options } of candidates) {
       const capacity = this.#clusters.get(cluster.name);
-      const chosen = capacity ? fitLater(capacity, options, ids) : unreachable;
+      // Nothing is deleted for the sake of a replica that would wait for a download, which may yet fail.
+      const waits = deleted.length > 0 ? awaitsDownload(cluster, revision.constraints) : undefined;
+      const chosen = waits ?? (capacity ? fitLater(capacity, options, ids) : unreachable);
       if (!isRejection(chosen)) return { cluster: cluster.name, chosen };
       this.#rejectionsOf(revision).set(cluster.name, chosen);
     }

@@ -1,4 +1,5 @@
 /** What a replica contributes to the model's availability, and so what it would cost to take it down. */
+import { hasServed } from '../scheduling/claims.ts';
 import { endpointProblem, endpointWeight } from './endpoint.ts';
 import { type Replica, withheldAs } from './replica.ts';
 
@@ -20,6 +21,12 @@ export function isIdle(replica: Replica): boolean {
   const { health, observed, observedEndpoint } = replica;
   const hasNoStatus = observed?.status === undefined;
   return health.down || (!observedEndpoint && (hasNoStatus || withheldAs(replica) !== undefined));
+}
+
+/** It has served and now doesn't, though we have not taken it down. */
+export function isLost(replica: Replica): boolean {
+  const { desired, health } = replica;
+  return hasServed(desired) && health.serving === 'False' && withheldAs(replica) !== 'restarting';
 }
 
 export function isUnreachable({ health }: Replica): boolean {

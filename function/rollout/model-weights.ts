@@ -4,6 +4,7 @@ import type { KubeObject } from '../kube/object.ts';
 import { type Cache, mountOf } from '../scheduling/cache.ts';
 import { fieldsAt, stringAt } from '../util/fields.ts';
 import { cacheClaimName } from '../workloads/names.ts';
+import { isUnreachable } from './availability.ts';
 import type { Replica } from './replica.ts';
 import type { Revision } from './revision.ts';
 
@@ -13,7 +14,7 @@ export function modelWeightsOf(replica: KubeObject | undefined): string | undefi
 
 /**
  * The model weights of the latest revision. When a cache changes, its new weights start a rollout only once they
- * are on every cluster where a replica mounts the old ones. Until then the replicas' own weights stay the latest.
+ * are on every reachable cluster where a replica mounts the old ones. Until then the replicas' own weights stay the latest.
  */
 export function latestModelWeights(
   cacheName: string | undefined,
@@ -26,8 +27,10 @@ export function latestModelWeights(
   );
   const mounted = mounting.map(({ observed }) => modelWeightsOf(observed));
   const running = mounted.includes(previous) ? previous : mounted.find(Boolean);
-  const isDownloading = ({ cluster }: Replica): boolean =>
-    cache?.clusters.get(cluster)?.phase !== undefined && !mountOf(cache, cluster, cache.modelWeights)?.staged;
+  const isDownloading = (replica: Replica): boolean =>
+    !isUnreachable(replica) &&
+    cache?.clusters.get(replica.cluster)?.phase !== undefined &&
+    !mountOf(cache, replica.cluster, cache.modelWeights)?.staged;
   const canMove = cache?.modelWeights !== undefined && !mounting.some(isDownloading);
   return canMove ? cache.modelWeights : (running ?? cache?.modelWeights);
 }

@@ -26,6 +26,8 @@ export interface Pass {
   target: Revision;
   /** The last revision on which every replica was ready. Absent on a first deployment, and if the state was lost. */
   stable: Revision | undefined;
+  /** The retry annotation has a new value. */
+  isRetried: boolean;
   clock: Clock;
   selectorBudgets: SelectorBudgets;
 }
@@ -42,6 +44,8 @@ export interface Plan {
   capacity?: Capacity;
   /** How many replicas of the target will be created once a deletion frees the devices reserved for them. */
   reserved: number;
+  /** An old replica is being changed, replaced or deleted for the target in this pass, which is more than waiting. */
+  isUpdating?: boolean;
   /** Verification Jobs, by key. */
   jobs: ReadonlyMap<string, Composed>;
   /** The timers to keep running. Any other timer ends with this pass. */

@@ -5,7 +5,7 @@ import { type Engine, modelReplica, type ModelReplicaSpec } from '../api/model-r
 import { parse } from '../api/parse.ts';
 import { defaultProgressDeadlineSeconds } from '../api/strategy.ts';
 import { held } from '../composition/hold.ts';
-import type { KubeObject } from '../kube/object.ts';
+import type { KubeObject, Labels } from '../kube/object.ts';
 import { sameJson } from '../util/digest.ts';
 import { at, type Fields, fieldsAt, stringAt, withoutUndefined } from '../util/fields.ts';
 import { perObject, perRecentValue } from '../util/memo.ts';
@@ -19,10 +19,18 @@ export function revisionOn(replica: KubeObject | undefined): string | undefined 
   return stringAt(replica, 'metadata', 'annotations', annotation.revision);
 }
 
+/** What an edit keeps of a replica's past. Failures on another revision say nothing about this one. */
+function historyOf(replica: KubeObject | undefined, { id }: Revision): Labels {
+  const kept: string[] = [annotation.served, ...(revisionOn(replica) === id ? [annotation.replaces] : [])];
+  return Object.fromEntries(
+    Object.entries(replica?.metadata.annotations ?? {}).filter(([key]) => kept.includes(key)),
+  );
+}
+
 /** `engines` are the revision's, each with the pool and the update strategy that were chosen for it. */
 export function replicaResource(
   { owner, spec }: { owner: Owner; spec: ModelDeploymentSpec },
-  slot: Slot & { observed?: KubeObject },
+  slot: Slot & { observed?: KubeObject; desired?: KubeObject },
   revision: Revision,
   engines: readonly Engine[],
 ): KubeObject {
@@ -41,6 +49,7 @@ export function replicaResource(
       namespace: owner.namespace,
       labels: { ...template.metadata?.labels, ...slotLabels(owner, slot) },
       annotations: {
+        ...historyOf(slot.desired, revision),
         [annotation.revision]: revision.id,
         ...(modelWeights !== undefined && { [annotation.weights]: modelWeights }),
       },

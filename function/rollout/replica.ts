@@ -8,11 +8,14 @@ import { stringAt, withoutUndefined } from '../util/fields.ts';
 import type { Health } from './observe/health.ts';
 import { describeReplica, replicaKey, type Slot } from './slots.ts';
 
-/** Why a replica must leave its cluster, whatever its revision. */
+/** Why a replica must be replaced, whatever its revision. */
 export interface Eviction {
-  cause: 'drain' | 'failover' | 'clusterGone';
+  /** `failure`: the replica itself has failed, and its replacement has been placed. The others are about its cluster. */
+  cause: 'drain' | 'failover' | 'clusterGone' | 'failure';
   /** For messages: a phrase that follows "on a cluster with". */
-  detail: string;
+  detail?: string;
+  /** A failed replica need not be kept in case it recovers: its replacement serves, or has been replaced in turn. */
+  superseded?: boolean;
   /** The drain's grace period has run out. */
   overdue?: boolean;
   /** The cluster has `spec.drain.force`. */
@@ -42,6 +45,8 @@ export interface Replica extends Slot {
   upToDate: boolean;
   /** The target's engines on the pools that this replica has, or why it can't be updated where it is. */
   targetFit?: PoolOption[] | Rejection;
+  /** It has been down for `failoverAfterSeconds`, or has missed its deadline on a revision that works elsewhere. */
+  failure?: 'down' | 'deadline';
   eviction?: Eviction;
   /** The goal doesn't need it, because it has been replaced or the deployment has shrunk. */
   surplus?: boolean;
@@ -60,7 +65,13 @@ export function withheldAs({ desired }: Replica): string | undefined {
 
 /** The ModelReplica with that reason set or removed. It is an annotation so that it outlasts lost rollout state. */
 export function withheld(replica: KubeObject, reason: string | undefined): KubeObject {
-  const annotations = withoutUndefined({ ...replica.metadata.annotations, [annotation.withheld]: reason });
+  return annotated(replica, annotation.withheld, reason);
+}
+
+/** The ModelReplica with an annotation set or, for undefined, removed. */
+export function annotated(replica: KubeObject, key: string, value: string | undefined): KubeObject {
+  if (replica.metadata.annotations?.[key] === value) return replica;
+  const annotations = withoutUndefined({ ...replica.metadata.annotations, [key]: value });
   return { ...replica, metadata: { ...replica.metadata, annotations: annotations as Labels } };
 }
 

@@ -6,6 +6,7 @@ import { holdAll } from '../composition/hold.ts';
 import type { Finding } from '../conditions/finding.ts';
 import type { SelectorBudgets } from '../scheduling/selector-budgets.ts';
 import { execute, type StageOutcome } from './executor.ts';
+import { enforceForcedDrains } from './forced-drain.ts';
 import { latestModelWeights } from './model-weights.ts';
 import type { Dependencies } from './observe/dependencies.ts';
 import type { Pass, Plan } from './pass.ts';
@@ -16,6 +17,7 @@ import {
   deadlineTimerPrefix,
   hasReplicaPastDeadline,
 } from './policy/deadline.ts';
+import { lossTimer } from './policy/loss.ts';
 import type { Replica } from './replica.ts';
 import { type Revision, revisionOf } from './revision.ts';
 import { stages } from './stages.ts';
@@ -39,6 +41,8 @@ export interface PassResult {
   outcomes: readonly StageOutcome[];
   activity: Activity | undefined;
   pastDeadline: boolean;
+  /** A loss of replicas has outlasted the progress deadline. */
+  hasLastingLoss: boolean;
 }
 
 /** When the latest revision is the stable one they are the same object, so revisions can be compared with `===`. */
@@ -100,19 +104,25 @@ export function runPass(call: Call, input: PassInput): PassResult | undefined {
     latest,
     target,
     stable,
+    isRetried: state.consumed.retry !== stored.consumed.retry,
     clock,
     selectorBudgets,
   };
 
   const executed = execute(call.lookups, stages, pass, initialPlan(call, replicas, state));
   if (!executed) return undefined;
-  const { plan, outcomes } = executed;
+  const { outcomes } = executed;
+  const plan = {
+    ...executed.plan,
+    replicas: enforceForcedDrains(executed.plan.replicas, dependencies, call.now),
+  };
 
   // The deadline is checked however the stages ended, so that no error can hide it.
   const hadError = outcomes.some(({ result }) => result === 'threw');
-  const activity = activityOf(pass, plan);
+  const loss = lossTimer(pass, plan);
+  const activity = activityOf(pass, plan, loss !== undefined);
   const deadline = deadlineTimer(pass, plan, activity, hadError);
-  const timers = deadline ? [...plan.timers, deadline] : plan.timers;
+  const timers = [...plan.timers, deadline, loss].filter((timer) => timer !== undefined);
   // A stage that threw or was skipped has returned none of its timers, and they must not restart because of that.
   const interrupted = hadError
     ? [...clock.startTimes].filter(([name]) => !name.startsWith(deadlineTimerPrefix))
@@ -121,12 +131,17 @@ export function runPass(call: Call, input: PassInput): PassResult | undefined {
     ...interrupted,
     ...timers.map(({ name, startedAt }) => [name, startedAt] as const),
   ]);
+  const pastDeadline = hasExpired(deadline) || hasReplicaPastDeadline(pass, plan);
+  const isBlocked = outcomes.some(({ stage, result }) => stage.name === 'update' && result === 'failed');
+  const stalled = ((pastDeadline || isBlocked) && !plan.isUpdating) || undefined;
+  const rollout = plan.state.rollout && { ...plan.state.rollout, stalled };
   return {
     pass,
-    plan: { ...plan, timers, state: { ...plan.state, clocks } },
+    plan: { ...plan, timers, state: { ...plan.state, rollout, clocks } },
     outcomes,
     activity,
-    pastDeadline: hasExpired(deadline) || hasReplicaPastDeadline(pass, plan),
+    pastDeadline,
+    hasLastingLoss: hasExpired(loss),
   };
 }
 

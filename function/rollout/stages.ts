@@ -2,6 +2,7 @@
 import type { Stage } from './executor.ts';
 import { endpoints } from './stages/endpoints.ts';
 import { eviction } from './stages/eviction.ts';
+import { healing } from './stages/healing.ts';
 import { placement } from './stages/placement.ts';
 import { pause, promotion, steps } from './stages/promotion.ts';
 import { retirement } from './stages/retirement.ts';
@@ -22,12 +23,13 @@ function table<const Name extends string>(
  * A replica that takes traffic is never taken down in one step. `surplus`, `eviction` or `update` marks it for
  * retirement, `traffic` gives it weight 0, and `retirement` deletes or restarts it once Gateways have accepted that.
  *
- * Two stages stop pods without that wait. `survey` deletes a replica that lost a race, which has never come up.
- * `update` restarts a replica that takes no traffic, and starts updates in place that keep some copy serving.
+ * Two stages stop pods without that wait. `survey` deletes a replica that lost a race, which has never served.
+ * `update` restarts a replica that takes no traffic, and starts updates in place that keep some copy serving. After the
+ * stages, forced-drain.ts deletes what is left on a cluster whose time is up.
  */
 // prettier-ignore
 export const stages = table(
-  // Which replicas are up to date or evicted, and how many should run which revision.
+  // Which replicas are up to date, failed or evicted, and how many should run which revision.
   { name: 'survey',       run: survey,         reports: 'ActuationSucceeded' },
   // Adds what is missing: scale-up, canaries, and replacements for evicted replicas.
   { name: 'placement',    run: placement,      reports: 'ActuationSucceeded',    after: ['survey'] },
@@ -37,6 +39,8 @@ export const stages = table(
   { name: 'eviction',     run: eviction,       reports: 'ActuationSucceeded',    after: ['surplus'] },
   // Moves each old replica to the target by the first method in policy/update-methods.ts that applies.
   { name: 'update',       run: updateReplicas, reports: 'ActuationSucceeded',    after: ['eviction'] },
+  // Places a replacement for each replica that has failed, a few at a time.
+  { name: 'healing',      run: healing,                                          after: ['update'] },
   // A new revision has no endpoints until its Job has passed. A failure aborts.
   { name: 'verification', run: verification,   reports: 'Verified',              after: ['survey'] },
   // Replicas that serve get an endpoint and the others lose theirs, even if every stage above threw.

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { engineFields, memberFields, podsPerCopy } from '../api/engine.ts';
 import type { Device } from '../api/inference-class.ts';
 import type { GpuPool, PodUsage } from '../api/inference-cluster.ts';
-import { apiVersion, label } from '../api/labels.ts';
+import { annotation, apiVersion, label } from '../api/labels.ts';
 import {
   type DeviceRequest,
   engineStrategy,
@@ -15,6 +15,7 @@ import type { Selector } from '../composition/contract.ts';
 import { conditionOf, lags } from '../kube/condition.ts';
 import { fitName, labelValue } from '../kube/names.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
+import { sum } from '../util/collections.ts';
 import { at, numberAt, stringAt } from '../util/fields.ts';
 import { perObject, perRecentValue } from '../util/memo.ts';
 import { type Claim, mergeClaims } from './admission.ts';
@@ -43,6 +44,15 @@ export function hasFinishedChanging(replica: KubeObject): boolean {
   if (lags(replica, numberAt(replica, 'status', 'observedGeneration'))) return false;
   const state = stringAt(replica, 'status', 'rollout', 'state');
   return state ? state === 'Complete' : conditionOf(replica, 'ModelReady')?.status === 'True';
+}
+
+/** Whether the replica has ever served. Its deployment records that in an annotation, which outlasts its status. */
+export function hasServed(replica: KubeObject): boolean {
+  return (
+    replica.metadata.annotations?.[annotation.served] !== undefined ||
+    conditionOf(replica, 'ModelServing')?.status === 'True' ||
+    stringAt(replica, 'status', 'rollout', 'state') === 'Complete'
+  );
 }
 
 /** A replica's footprint, plus its surge copy for as long as an update in place may be running one. */
@@ -84,6 +94,32 @@ function deviceFor(
   return candidates.find(fits) ?? candidates[0];
 }
 
+function couldServe(pool: GpuPool, request: DeviceRequest, budgets: SelectorBudgets): boolean {
+  return pool.devices.some((device) => {
+    if (device.deviceClassName !== request.deviceClassName || device.count < request.count) return false;
+    const result = passesSelectors(device, request.selectors ?? [], budgets.accounting);
+    return 'error' in result || result.matches;
+  });
+}
+
+/**
+ * The pool that a member's pods are in. If the cluster no longer has one of that name, it may have been renamed with
+ * the pods still on its nodes. They are then charged to every pool that it could have become.
+ */
+function poolsOf(
+  { nodePoolName, deviceRequests = [] }: Footprint[number]['members'][number],
+  pools: readonly GpuPool[],
+  budgets: SelectorBudgets,
+): GpuPool[] {
+  const named = pools.filter(({ name }) => name === nodePoolName);
+  if (named.length > 0) return named;
+  return pools.filter(
+    (pool) =>
+      !pool.distinctFrom?.includes(nodePoolName) &&
+      deviceRequests.every((request) => couldServe(pool, request, budgets)),
+  );
+}
+
 /** `pending` says whether the pods may still be waiting for a node. */
 export function claimsOf(
   engines: Footprint,
@@ -92,18 +128,18 @@ export function claimsOf(
   budgets: SelectorBudgets,
 ): Claim[] {
   return engines.flatMap(({ copies, members }) =>
-    members.flatMap((member) => {
-      const pool = pools.find(({ name }) => name === member.nodePoolName);
-      if (!pool) return [];
-      const devices = new Map<string, number>();
-      for (const request of member.deviceRequests ?? []) {
-        const device = deviceFor(request, pool, devices, budgets);
-        if (device) devices.set(device.name, (devices.get(device.name) ?? 0) + request.count);
-      }
-      return devices.size > 0
-        ? [{ pool: pool.name, devices, pods: copies * podsPerCopy(member), pending }]
-        : [];
-    }),
+    members.flatMap((member) =>
+      poolsOf(member, pools, budgets).flatMap((pool) => {
+        const devices = new Map<string, number>();
+        for (const request of member.deviceRequests ?? []) {
+          const device = deviceFor(request, pool, devices, budgets);
+          if (device) devices.set(device.name, (devices.get(device.name) ?? 0) + request.count);
+        }
+        return devices.size > 0
+          ? [{ pool: pool.name, devices, pods: copies * podsPerCopy(member), pending }]
+          : [];
+      }),
+    ),
   );
 }
 
@@ -123,6 +159,21 @@ export function claimsOfReplica(
 ): Claim[] | undefined {
   const engines = occupancyOf(replica);
   return engines && claimsOf(engines, pools, mayLackNodes(replica), budgets);
+}
+
+/** The names of the pools that a replica's pods ask for. */
+export function poolNamesOf(replica: KubeObject): string[] {
+  return (footprintOf(replica) ?? []).flatMap(({ members }) =>
+    members.map(({ nodePoolName }) => nodePoolName),
+  );
+}
+
+/** Whether the replicas in a pool claim more devices than it has, as they do once it has shrunk. */
+export function isOvercommitted({ name, nodes, devices }: GpuPool, usage: readonly PodUsage[]): boolean {
+  const inPool = usage.filter(({ pool }) => pool === name);
+  const claimed = (device: string): number =>
+    sum(inPool.map((use) => use.pods * (numberAt(use.devices, device) ?? 0)));
+  return devices.some((device) => claimed(device.name) > nodes * device.count);
 }
 
 /** Claims in the form that an InferenceCluster publishes as `status.usage`. */

@@ -27,6 +27,7 @@ export interface Cluster {
   providerConfigName?: string;
   storageClassName?: string;
   terminating: boolean;
+  forcedDrainSince?: string;
   /** Why the Gateway that routes attach to answers nothing, when that is known. */
   gatewayProblem?: string;
   /** The condition that explains why it is not Ready. */
@@ -71,6 +72,7 @@ export const readCluster = perObject((object: KubeObject): Cluster => {
     providerConfigName: status.providerConfigRef?.name,
     storageClassName: status.cache?.storageClassName,
     terminating: isTerminating(object),
+    forcedDrainSince: status.forcedDrainSince,
     unready: whyUnready(object),
     malformed: problems && describeProblems(problems),
   };

@@ -120,6 +120,12 @@ export const canHoldCache: Filter = ({ name, storageClassName }, { cache, modelW
     : undefined;
 };
 
+/** Not a filter for placement: it says whether pods could start now on a cluster that passed `canHoldCache`. */
+export const awaitsDownload: Filter = ({ name }, { cache, modelWeights }) =>
+  cache && !mountOf(cache, name, modelWeights)?.staged
+    ? { category: 'cache', cause: `a download of ModelCache ${cache.name} under way` }
+    : undefined;
+
 const existingReplicaFilters = [readable, selected, allowed, drainingTaint, routable];
 const newReplicaFilters = [...existingReplicaFilters, untolerated('NoSchedule'), healthRefusal, canHoldCache];
 

@@ -3,18 +3,20 @@ import type { GpuPool } from '../api/inference-cluster.ts';
 import { conditionOf } from '../kube/condition.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { sortBy } from '../util/collections.ts';
-import { stringAt } from '../util/fields.ts';
 import { canAdmit, type Claim, mergeClaims } from './admission.ts';
-import { claimsOf, occupancyOf } from './claims.ts';
+import { claimsOf, hasServed, occupancyOf } from './claims.ts';
 import type { SelectorBudgets } from './selector-budgets.ts';
 
-/** A replica that serves, or has been ready, never loses. Nor does one that the API server has yet to store. */
+/**
+ * A replica that has served never loses, even while it restarts or is down: admission assumes the worst spread of pods,
+ * and would refuse it the very node that it is on. Nor does one whose state is unknown, or that is yet to be stored.
+ */
 export function mayLoseRace(replica: KubeObject): boolean {
   return (
     replica.metadata.creationTimestamp !== undefined &&
     !isTerminating(replica) &&
     (conditionOf(replica, 'ModelServing')?.status ?? 'False') === 'False' &&
-    stringAt(replica, 'status', 'rollout', 'state') !== 'Complete'
+    !hasServed(replica)
   );
 }
 

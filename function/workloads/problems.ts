@@ -34,7 +34,12 @@ export function findProblem(replica: Replica): string | undefined {
   if (spec.serving?.mode === 'PrefillDecode' && cluster.routing.backend === 'Service') {
     return `PrefillDecode serving needs the endpoint picker: set spec.routing.backend to InferencePool on InferenceCluster ${spec.clusterName}`;
   }
-  return spec.engines
+  return engineProblem(replica);
+}
+
+/** The part of that which lies in the pod templates, whatever the cluster. */
+export function engineProblem(replica: Replica): string | undefined {
+  return replica.spec.engines
     .flatMap((engine) => [
       decodePortProblem(engine),
       ...engine.members.map((member) => memberProblem({ replica, engine, member })),

@@ -1,4 +1,4 @@
-/** The five promises for a ModelCache, over random histories. Truth is read from the simulated pods. */
+/** The promises for a ModelCache, over random histories. Truth is read from the simulated pods. */
 import fc from 'fast-check';
 import { runFunction } from '../../function/pipeline/run-function.ts';
 import {

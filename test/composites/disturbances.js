@@ -1,4 +1,4 @@
-/** Ways to disturb a request, for tests of the five promises. */
+/** Ways to disturb a request, for tests of the promises. */
 import fc from 'fast-check';
 
 /** A copy with one field somewhere inside replaced. */

@@ -1,4 +1,4 @@
-/** The five promises, over random fleets and random mistakes. Truth is read from the simulated pods. */
+/** The promises, over random fleets and random mistakes. Truth is read from the simulated pods. */
 import fc from 'fast-check';
 import { runFunction } from '../../function/pipeline/run-function.ts';
 import { createSimulator } from '../../function/simulator/simulator.ts';

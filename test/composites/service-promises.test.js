@@ -1,4 +1,4 @@
-/** Shares and the five promises, over random services. Truth is read from the simulated Gateways. */
+/** Shares and the promises, over random services. Truth is read from the simulated Gateways. */
 import fc from 'fast-check';
 import { runFunction } from '../../function/pipeline/run-function.ts';
 import { routeProblems } from '../../function/simulator/route-admission.ts';

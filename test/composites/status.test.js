@@ -62,8 +62,9 @@ describe.each(backends)('an engine that is %s', (_, clusterOptions, shape) => {
     sim.settle();
     expect(conditions(sim.get(chat))).toEqual({
       ...degradedDeployment,
-      ReplicasServing: 'False/ModelStarting',
-      ReplicasReady: 'False/ModelStarting',
+      ReplicasServing: 'False/ModelDown',
+      ReplicasReady: 'False/ModelDown',
+      Progressing: 'True/Recovering',
     });
     expect(messageOf(sim.get(chat), 'ReplicasServing')).toMatch(
       /On cluster east, see: kubectl -n team get pods -l \S+=chat-/,
@@ -237,7 +238,7 @@ test('prefill and decode serve only together', () => {
   expect(conditions(sim.get(chat))).toEqual(healthyDeployment);
   sim.cluster('east').breakPods({ image: 'engine:p' });
   sim.settle();
-  expect(conditions(onlyReplica(sim)).ModelServing).toBe('False/ModelStarting');
+  expect(conditions(onlyReplica(sim)).ModelServing).toBe('False/ModelDown');
   expect(messageOf(onlyReplica(sim), 'ModelServing')).toMatch(/^Engine prefill: 0 of 1/);
 });
 
@@ -280,9 +281,9 @@ test('a deployment scaled to zero leaves nothing running, and says so', () => {
   const sim = settled([cluster('east'), deployment({ replicas: 2 })]);
   change(sim, deployment({ replicas: 0 }));
   expect(conditions(sim.get(chat))).toEqual({
-    ...degradedDeployment,
+    ...healthyDeployment,
     ReplicasServing: 'False/ScaledToZero',
-    ReplicasReady: 'False/ScaledToZero',
+    ReplicasReady: 'True/ScaledToZero',
   });
   expect(sim.cluster('east').pods()).toEqual([]);
   expect(
@@ -305,7 +306,7 @@ test('a gang that keeps crashing stalls all the same', () => {
     east.breakPods({ image: 'engine:bad' });
     sim.advance(120);
   }
-  expect(conditions(onlyReplica(sim)).Stalled).toBe('True/ProgressDeadlineExceeded');
+  expect(conditions(sim.composed(chat).get('replica-east-0')).Stalled).toBe('True/ProgressDeadlineExceeded');
 });
 
 test('an endpoint that does not work is not serving', () => {

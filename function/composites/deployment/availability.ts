@@ -45,6 +45,8 @@ export function replicasServing({ wanted, shortfall, replicas, notReady }: Summa
 
 export function replicasReady(summary: Summary, serving: Condition): Condition {
   const { wanted, shortfall, replicas, revision, notReady } = summary;
+  // With no replica wanted, every wanted one is ready.
+  if (serving.reason === 'ScaledToZero') return { ...serving, type: 'ReplicasReady', status: 'True' };
   if (serving.status !== 'True') return { ...serving, type: 'ReplicasReady' };
   const count = countReady(summary);
   const ready = `${count} of ${wanted} ready`;

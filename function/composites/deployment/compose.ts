@@ -8,6 +8,7 @@ import { internalError } from '../../conditions/finding.ts';
 import { joinClauses } from '../../conditions/message.ts';
 import { conditionOf } from '../../kube/condition.ts';
 import { withEndpoint } from '../../rollout/endpoint.ts';
+import { enforceForcedDrains } from '../../rollout/forced-drain.ts';
 import { type Dependencies, lookUpDependencies } from '../../rollout/observe/dependencies.ts';
 import { observedReplicas } from '../../rollout/observe/replicas.ts';
 import { tooLargeToCompose } from '../../rollout/policy/response-size.ts';
@@ -83,12 +84,14 @@ function withReplicas(resources: Map<string, Composed>, replicas: readonly Repli
     resources.set(replicaKey(replica), { resource: desired, ready: !health.unready });
     const ready = conditionOf(observedEndpoint, 'Ready')?.status === 'True';
     if (endpoint) resources.set(endpointKey(replica), { resource: endpoint, ready });
-    else resources.delete(endpointKey(replica));
   }
   return resources;
 }
 
-/** Keeps every replica as it is. One that stops serving still loses its endpoint, and one that starts gets one. */
+/**
+ * Keeps every replica as it is. One that stops serving still loses its endpoint, one that starts gets one, and a forced
+ * drain still ends in time.
+ */
 function holding(
   call: Call,
   dependencies: Dependencies | undefined,
@@ -100,11 +103,17 @@ function holding(
   const isUndecided = !dependencies || hold === undecided;
   const replicas = isUndecided
     ? observed
-    : observed.map((replica) => withEndpoint(owner, dependencies, replica));
+    : enforceForcedDrains(
+        observed.map((replica) => withEndpoint(owner, dependencies, replica)),
+        dependencies,
+        call.now,
+      );
+  const replicaKeys = new Set(observed.flatMap((replica) => [replicaKey(replica), endpointKey(replica)]));
+  const others = new Map([...holdAll(call)].filter(([key]) => !replicaKeys.has(key)));
   const summary = summarize(call.composite, dependencies, replicas, { held: cause, shortfall });
   return {
     ...deploymentStatus(call.composite, summary, hold, dependencies),
-    resources: withReplicas(holdAll(call), replicas),
+    resources: withReplicas(others, replicas),
   };
 }
 

@@ -4,8 +4,9 @@ import { condition, type Finding, worstFirst } from '../../conditions/finding.ts
 import { bounded } from '../../conditions/message.ts';
 import type { Condition } from '../../kube/condition.ts';
 import { canarySteps } from '../../rollout/policy/goal.ts';
-import { aggregateReplicas } from '../../rollout/replica.ts';
+import { awaitedReplicas } from '../../rollout/policy/loss.ts';
 import { hasDesiredSpec } from '../../rollout/replica-spec.ts';
+import { aggregateReplicas } from '../../rollout/replica.ts';
 import type { PassResult } from '../../rollout/run.ts';
 import { type Decision, isHold } from './decision.ts';
 import { countReady, type Summary } from './summary.ts';
@@ -29,6 +30,16 @@ export function deadlineExceeded(
     reason: 'ProgressDeadlineExceeded',
     message: bounded([`No progress for ${seconds} seconds`, ...details].join('. '), 800),
   };
+}
+
+function lastingLoss({ pass, plan, hasLastingLoss }: PassResult): Finding | undefined {
+  if (!hasLastingLoss) return undefined;
+  const why = aggregateReplicas(awaitedReplicas(plan.replicas), ({ health }) => health.unready);
+  const clauses = [
+    `Replicas that served have been down for ${pass.spec.strategy.progressDeadlineSeconds} seconds, and no replacement serves`,
+    ...[why, plan.shortfall].flatMap((finding) => (finding ? bounded(finding.message, 450) : [])),
+  ];
+  return { reason: 'ReplicasLost', message: clauses.join('. ') };
 }
 
 function aborted({ pass, plan, activity }: PassResult): Finding | undefined {
@@ -60,10 +71,13 @@ function whyPassStalled(result: PassResult, summary: Summary): Finding | undefin
     if (isIdleCheck && finding.reason !== 'InvalidSpec') return [];
     return [finding.reason === 'VerificationFailed' ? { ...finding, reason: 'RolloutBlocked' } : finding];
   });
+  const [failure] = worstFirst(failures);
   return (
     aborted(result) ??
+    // A stage's failure comes with advice, which a loss must not hide.
+    (failure ? undefined : lastingLoss(result)) ??
     replicaStalls(summary, true) ??
-    worstFirst(failures)[0] ??
+    failure ??
     (result.pastDeadline ? deadlineExceeded(result, summary) : undefined)
   );
 }

@@ -68,10 +68,7 @@ function ttlOf(result: PassResult | undefined, ready: Condition): number {
   const awaitsRoute = outcomes.some(
     ({ stage, result: how }) => stage.reports === 'TrafficRoutingApplied' && how === 'held',
   );
-  const isSettled =
-    (ready.status === 'True' || ready.reason === 'ScaledToZero') &&
-    !awaitsRoute &&
-    (activity ?? 'Paused') === 'Paused';
+  const isSettled = ready.status === 'True' && !awaitsRoute && (activity ?? 'Paused') === 'Paused';
   const usual = isSettled
     ? ttl.settled
     : awaitsRoute && activity && !result.pastDeadline

@@ -4,8 +4,8 @@ import type { KubeObject } from '../../kube/object.ts';
 import { isParked, isWithdrawn } from '../../rollout/availability.ts';
 import { endpointProblem, endpointWeight } from '../../rollout/endpoint.ts';
 import type { Dependencies } from '../../rollout/observe/dependencies.ts';
-import { type Replica, withheldAs } from '../../rollout/replica.ts';
 import { hasDesiredSpec, revisionOn } from '../../rollout/replica-spec.ts';
+import { type Replica, withheldAs } from '../../rollout/replica.ts';
 import type { Cluster } from '../../scheduling/cluster.ts';
 import { isRejection } from '../../scheduling/rejection.ts';
 import { numberAt } from '../../util/fields.ts';
@@ -38,6 +38,7 @@ function whyLeaving({ eviction, targetFit, surplus, upToDate }: Replica): Findin
     targetFit && isRejection(targetFit) && targetFit.category !== 'shape' ? targetFit.cause : undefined;
   const cause = eviction?.detail ?? misfit;
   const reason = eviction?.cause === 'drain' ? 'Draining' : 'RollingOut';
+  if (eviction?.cause === 'failure') return { reason, message: 'It has failed, and is being replaced' };
   if (cause !== undefined) return { reason, message: `To be replaced, on a cluster with ${cause}` };
   return surplus && upToDate ? { reason: 'Draining', message: 'It is no longer needed' } : undefined;
 }

@@ -14,6 +14,7 @@ import { queryFor } from '../../readiness/rules.ts';
 import { mountsOn, readCache } from '../../scheduling/cache.ts';
 import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
 import { namespaceRefusal } from '../../scheduling/filters.ts';
+import { forcedDrainDemand } from '../../scheduling/forced-drain.ts';
 import { isFields, stringAt } from '../../util/fields.ts';
 import { engineOfWorkloadKey, isScalingGroupKey, keys, workloadKey } from '../../workloads/keys.ts';
 import { mountedClaimName } from '../../workloads/names.ts';
@@ -25,7 +26,7 @@ import { replicaStatus } from './status.ts';
 import { withKeptStrategy } from './strategy.ts';
 
 /** The Objects that a replica should have, or why they must stay as they are. */
-type Plan = { objects: Map<string, KubeObject>; hold?: undefined } | { objects?: undefined; hold: Finding };
+type Plan = { objects: Map<string, KubeObject>; hold?: Finding } | { objects?: undefined; hold: Finding };
 
 /** The readiness query and management policies of the Object that holds a manifest. */
 function objectOptions(key: string, manifest: KubeObject): { query?: string; policies?: ManagementPolicy[] } {
@@ -111,10 +112,18 @@ function plan(
   };
 }
 
+/** A deployment deletes its replicas in time for a forced drain, unless it is not being reconciled, or there is none. */
+function forcedOut(cluster: Cluster | undefined, now: number): Plan | undefined {
+  if (!cluster || forcedDrainDemand(cluster, now) !== 'stop') return undefined;
+  const message = `A forced drain of InferenceCluster ${cluster.name} has stopped it. Delete it, or remove the taint`;
+  return { objects: new Map(), hold: { reason: 'Evicted', message } };
+}
+
 /** Runs one replica's engines and routing on its cluster, and says how they are doing. */
 export function composeReplica(call: Call): Report {
   const { spec, invalid } = readSpec(modelReplica, call.composite);
-  const found = spec && call.lookups.find(named(inferenceCluster, spec.clusterName))?.[0];
+  const clusterName = stringAt(call.composite, 'spec', 'clusterName');
+  const found = clusterName ? call.lookups.find(named(inferenceCluster, clusterName))?.[0] : undefined;
   const cluster = found && readCluster(found);
 
   let planned: Plan;
@@ -122,9 +131,11 @@ export function composeReplica(call: Call): Report {
     const existing = new Map(
       [...ownObserved(call)].map(([key, object]) => [key, manifestOf(object) ?? toKubeObject({})]),
     );
-    planned = invalid
-      ? { hold: invalid }
-      : plan(call, spec, cluster, existing, lookUpCacheWait(call, spec, existing));
+    planned =
+      forcedOut(cluster, call.now) ??
+      (invalid
+        ? { hold: invalid }
+        : plan(call, spec, cluster, existing, lookUpCacheWait(call, spec, existing)));
   } catch (error) {
     planned = { hold: internalError(error) };
   }

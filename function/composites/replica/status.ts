@@ -1,4 +1,5 @@
 /** Derives a ModelReplica's conditions and status from the verdicts on its components. */
+import { annotation } from '../../api/labels.ts';
 import { modelReplica, type ReplicaRollout } from '../../api/model-replica.ts';
 import { ttl } from '../../composition/contract.ts';
 import { readStored, type Report } from '../../composition/handler.ts';
@@ -87,12 +88,26 @@ function whyNotAccepted(evidence: Evidence): Finding | undefined {
   );
 }
 
-function whyNotServing(evidence: Evidence, unaccepted: Finding | undefined): Finding | undefined {
+/** It has been up, and its deployment is not restarting it. */
+function shouldBeUp({ composite }: Evidence, rollout: ReplicaRollout | undefined): boolean {
+  const { annotations = {} } = composite.metadata;
+  const isRestarting = annotations[annotation.withheld] === 'restarting';
+  return rollout?.state === 'Complete' || (annotation.served in annotations && !isRestarting);
+}
+
+function whyNotServing(
+  evidence: Evidence,
+  rollout: ReplicaRollout | undefined,
+  unaccepted: Finding | undefined,
+): Finding | undefined {
   const { components, gatewayProblem } = evidence;
   if (unaccepted) return { reason: 'WaitingForModel', message: unaccepted.message };
   const notServing = components.filter(({ type, verdict }) => type !== 'support' && !verdict.serving);
   const engines = notServing.filter(({ type }) => type === 'engine');
-  if (engines.length > 0) return { reason: 'ModelStarting', message: describeWithHints(engines, evidence) };
+  if (engines.length > 0) {
+    const reason = shouldBeUp(evidence, rollout) ? 'ModelDown' : 'ModelStarting';
+    return { reason, message: describeWithHints(engines, evidence) };
+  }
   if (notServing.length > 0)
     return { reason: 'WaitingForRouting', message: describeWithHints(notServing, evidence) };
   if (!components.some(({ type }) => type === 'route'))
@@ -173,7 +188,7 @@ export function replicaStatus(evidence: Evidence): Omit<Report, 'resources'> {
   const rollout = trackRollout(evidence.components, stored, evidence.now);
   const unknown = outage(evidence);
   const unaccepted = whyNotAccepted(evidence);
-  const notServing = unknown ?? whyNotServing(evidence, unaccepted);
+  const notServing = unknown ?? whyNotServing(evidence, rollout, unaccepted);
   const notReady = unknown ?? whyNotReady(evidence, rollout, notServing);
   const otherwise = unknown ? 'Unknown' : 'False';
 

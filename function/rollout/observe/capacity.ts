@@ -6,16 +6,17 @@ import { inferenceCluster } from '../../api/inference-cluster.ts';
 import type { Lookups } from '../../composition/contract.ts';
 import { allAnswered, lookUpLabelled } from '../../composition/handler.ts';
 import { matchesLabels } from '../../kube/object.ts';
-import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
 import { capacityOf, type ClusterCapacity } from '../../scheduling/cluster-capacity.ts';
+import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
 import type { Constraints } from '../../scheduling/filters.ts';
 import { isRejection, type Rejection } from '../../scheduling/rejection.ts';
 import type { Candidate, ScoreContext } from '../../scheduling/scores.ts';
-import { type Demand, filterCluster, type Shortlist, shortlist } from '../../scheduling/shortlist.ts';
+import { type Demand, filterCluster, shortlist, type Shortlist } from '../../scheduling/shortlist.ts';
 import { groupBy } from '../../util/collections.ts';
 import { canServe } from '../availability.ts';
 import type { Pass, Plan } from '../pass.ts';
 import { limitsOf } from '../policy/budget.ts';
+import { awaitingReplacement, revisionToReplace } from '../policy/replacements.ts';
 import type { Replica } from '../replica.ts';
 import { missingCache, type Revision } from '../revision.ts';
 import { inOrder } from '../slots.ts';
@@ -53,7 +54,8 @@ export function scoreContextOf(replicas: readonly Replica[]): ScoreContext {
  * How many replicas of each revision to find clusters for, which sets the length of its shortlist. Old replicas
  * that serve are replaced a few at a time, so only that many of their replacements are counted.
  */
-function countsToPlace({ spec, target, stable }: Pass, { goal, replicas }: Plan): [Revision, number][] {
+function countsToPlace(pass: Pass, { goal, replicas }: Plan): [Revision, number][] {
+  const { spec, target, stable } = pass;
   const staying = replicas.filter(({ eviction }) => !eviction);
   const isOneRevision = !stable || stable === target;
   const wanted = isOneRevision ? Math.max(spec.replicas, goal.targetReplicas) : goal.targetReplicas;
@@ -63,8 +65,14 @@ function countsToPlace({ spec, target, stable }: Pass, { goal, replicas }: Plan)
   const oldAndServing = staying.filter((replica) => !replica.upToDate && canServe(replica)).length;
   const atOnce = Math.max(0, missing - oldAndServing) + Math.max(1, maxSurge + maxUnavailable);
   const counts: [Revision, number][] = [[target, goal.isCanary ? missing : Math.min(missing, atOnce)]];
-  if (!isOneRevision) counts.push([stable, goal.oldReplicas]);
-  return counts.filter(([revision, count]) => count > 0 && missingCache(revision) === undefined);
+  if (!isOneRevision) counts.push([stable, goal.oldReplicas + (goal.isStalled ? Math.max(0, missing) : 0)]);
+  const replacements = awaitingReplacement(replicas).map((replica) => revisionToReplace(pass, replica));
+  return counts
+    .map(([revision, count]): [Revision, number] => [
+      revision,
+      Math.max(0, count) + replacements.filter((each) => each === revision).length,
+    ])
+    .filter(([revision, count]) => count > 0 && missingCache(revision) === undefined);
 }
 
 /** A cluster must match the deployment's selector and its cache's, which nothing does if the two contradict. */

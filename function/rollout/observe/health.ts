@@ -84,7 +84,7 @@ function movement(replica: KubeObject, { reason }: Finding): Health['moving'] {
   if (reason === 'RollingOut' || conditionOf(replica, 'ModelReady')?.reason === 'RollingOut')
     return 'RollingOut';
   if (state === 'Complete' && ['InvalidSpec', 'WaitingForCache'].includes(reason)) return 'RollingOut';
-  return state === 'Complete' || reason === 'Degraded' || reason === 'ClusterUnreachable'
+  return state === 'Complete' || ['Degraded', 'ModelDown', 'ClusterUnreachable'].includes(reason)
     ? undefined
     : 'Starting';
 }

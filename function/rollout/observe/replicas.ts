@@ -1,8 +1,32 @@
+import { annotation } from '../../api/labels.ts';
 import type { Call } from '../../composition/contract.ts';
 import { held, ownObserved } from '../../composition/hold.ts';
-import type { Replica } from '../replica.ts';
+import { isTerminating, type KubeObject } from '../../kube/object.ts';
+import { hasServed } from '../../scheduling/claims.ts';
+import { annotated, type Replica, withheld } from '../replica.ts';
 import { endpointKey, inOrder, type Owner, replicaName } from '../slots.ts';
 import { healthOf } from './health.ts';
+
+/** Names are used again, so an endpoint that is older than its replica is left over from another. */
+function isOwnEndpoint(replica: KubeObject, endpoint: KubeObject | undefined): boolean {
+  const createdAt = (object?: KubeObject): number => Date.parse(object?.metadata.creationTimestamp ?? '');
+  return createdAt(endpoint) > createdAt(replica);
+}
+
+/** The replica as it is, with a record of whether it has served. */
+function withHistory(observed: KubeObject, endpoint: KubeObject | undefined): KubeObject {
+  // A replica that was deleted by hand is created again under its name, and starts from nothing.
+  if (isTerminating(observed)) return annotated(held(observed), annotation.served, undefined);
+  const hasEndpoint = isOwnEndpoint(observed, endpoint);
+  const replica = annotated(
+    held(observed),
+    annotation.served,
+    hasEndpoint || hasServed(observed) ? 'true' : undefined,
+  );
+  // Only a verified replica is given an endpoint, so this mark is from a stale read, and must not take the endpoint away.
+  const isStaleMark = hasEndpoint && observed.metadata.annotations?.[annotation.withheld] === 'unverified';
+  return isStaleMark ? withheld(replica, undefined) : replica;
+}
 
 /**
  * The deployment's replicas that exist, each to be sent back unchanged until a stage decides otherwise. A
@@ -16,7 +40,8 @@ export function observedReplicas(call: Call, owner: Owner): Replica[] {
     const name = observed.metadata.name ?? replicaName(owner, cluster, index);
     const observedEndpoint = call.observed.get(endpointKey({ cluster, index, name }));
     const endpoint = observedEndpoint && held(observedEndpoint);
-    const asObserved = { observed, desired: held(observed), observedEndpoint, endpoint };
+    const desired = withHistory(observed, observedEndpoint);
+    const asObserved = { observed, desired, observedEndpoint, endpoint };
     return [{ cluster, index, name, ...asObserved, health: healthOf(observed), upToDate: false }];
   });
   return inOrder(replicas);

@@ -7,7 +7,7 @@ import type { Replica } from '../replica.ts';
 import { type Timer, timerOf } from '../state/timers.ts';
 import { limitsOf } from './budget.ts';
 
-export type Activity = 'Starting' | 'RollingOut' | 'Draining' | 'Paused';
+export type Activity = 'Starting' | 'RollingOut' | 'Recovering' | 'Draining' | 'Paused';
 
 export const deadlineTimerPrefix = 'progress/';
 
@@ -16,11 +16,11 @@ function isPaused({ spec }: Pass, { waitingFor }: Plan): boolean {
 }
 
 /** What the deployment is busy with, if anything. This is the reason of its Progressing condition. */
-export function activityOf(pass: Pass, plan: Plan): Activity | undefined {
+export function activityOf(pass: Pass, plan: Plan, hasLoss: boolean): Activity | undefined {
   const { spec, stable } = pass;
   const replicas = plan.replicas.filter((replica) => !isParked(replica));
   if (replicas.some(({ eviction }) => eviction?.cause === 'drain')) return 'Draining';
-  if (isPaused(pass, plan)) return 'Paused';
+  if (isPaused(pass, plan)) return hasLoss ? 'Recovering' : 'Paused';
 
   const { rollout } = plan.state;
   const isRolloutOpen = rollout !== undefined && rollout.aborted === undefined && spec.replicas > 0;
@@ -29,6 +29,7 @@ export function activityOf(pass: Pass, plan: Plan): Activity | undefined {
     replica.health.moving === 'RollingOut' || (replica.observed !== undefined && !hasDesiredSpec(replica));
   if ((isRolloutOpen && stable) || replicas.some(({ upToDate }) => !upToDate) || staying.some(isUpdating))
     return 'RollingOut';
+  if (hasLoss) return 'Recovering';
   if (isRolloutOpen || plan.shortfall || staying.some(({ health }) => health.moving)) return 'Starting';
   return staying.length < replicas.length ? 'Draining' : undefined;
 }

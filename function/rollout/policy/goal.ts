@@ -1,9 +1,12 @@
 import type { ModelDeploymentSpec } from '../../api/model-deployment.ts';
 import type { CanaryStep } from '../../api/strategy.ts';
 import { digest } from '../../util/digest.ts';
+import { canServe } from '../availability.ts';
+import { hasRevisionWorked } from '../observe/failures.ts';
 import type { Pass } from '../pass.ts';
 import { type Replica, withheldAs } from '../replica.ts';
 import type { RolloutState } from '../state/stored.ts';
+import { limitsOf } from './budget.ts';
 
 /** How many replicas should run which revision at this point of the rollout. */
 export interface Goal {
@@ -20,6 +23,8 @@ export interface Goal {
   neverInPlace: boolean;
   /** The target may take no traffic until its verification has passed. */
   unverified: boolean;
+  /** The rollout has stalled, so a replica that is missing is created on the stable revision, which is known to work. */
+  isStalled?: boolean;
   /** The percentage of the traffic that the current canary step asks for. */
   canaryWeight?: number;
 }
@@ -89,20 +94,29 @@ function goalOfStrategy(pass: Pass, { rollout, verified }: RolloutState, replica
   };
 }
 
-/** The strategy's goal, limited by a pause or an abort. `replicas` have been through `inspectReplica`. */
+/** The strategy's goal, limited by a pause, an abort or a stall. `replicas` have been through `inspectReplica`. */
 export function goalOf(pass: Pass, state: RolloutState, replicas: readonly Replica[]): Goal {
   const wanted = pass.spec.replicas;
   const reachable = replicas.filter(({ eviction }) => eviction?.cause !== 'failover');
   const goal = goalOfStrategy(pass, state, reachable);
   const staying = reachable.filter(({ eviction }) => !eviction);
   const onTarget = staying.filter(({ upToDate }) => upToDate).length;
+  const canFallBack = pass.stable !== undefined && pass.stable !== pass.target;
+  const stuck = canFallBack ? staying.filter(({ upToDate, health }) => upToDate && health.stall) : [];
 
-  // No further replica takes the target while the rollout is paused, or is aborted with nothing to return to.
+  // No further replica takes the target while the rollout is paused, is aborted with nothing to return to, or has a
+  // replica that is stuck on the target.
   const isAborted = state.rollout?.aborted !== undefined;
-  const isFrozen = isAborted ? pass.target === pass.latest : pass.spec.paused;
+  const isFrozen = isAborted ? pass.target === pass.latest : pass.spec.paused || stuck.length > 0;
   const targetReplicas = isFrozen ? Math.min(goal.targetReplicas, onTarget) : goal.targetReplicas;
-  const oldWanted = Math.max(goal.oldReplicas, wanted - targetReplicas);
+  // A replica of a revision that has never worked is no use, so as far as maxSurge allows it counts as a surge.
+  const useless = stuck.filter(
+    (replica) => !canServe(replica) && !hasRevisionWorked(pass, replicas, replica),
+  );
+  const surge = Math.min(limitsOf(pass.spec).maxSurge, useless.length, targetReplicas);
+  const oldWanted = Math.max(goal.oldReplicas, wanted - targetReplicas + surge);
   // Old replicas can be created only from a stable revision. Without one, the missing replicas take the target.
   const oldReplicas = pass.stable ? oldWanted : Math.min(oldWanted, staying.length - onTarget);
-  return { ...goal, targetReplicas: Math.max(targetReplicas, wanted - oldReplicas), oldReplicas };
+  const isStalled = canFallBack && !goal.isCanary && state.rollout?.stalled === true;
+  return { ...goal, targetReplicas: Math.max(targetReplicas, wanted - oldReplicas), oldReplicas, isStalled };
 }

@@ -1,10 +1,10 @@
 /** Sorts the replicas by what the goal needs of each: which stay, which are updated and which go. */
 import { isRejection } from '../../scheduling/rejection.ts';
 import { chooseToRemove } from '../../scheduling/scale-down.ts';
-import { canServe, isIdle, isWithdrawn } from '../availability.ts';
+import { canServe, isIdle, isLost, isWithdrawn } from '../availability.ts';
 import type { Pass, Plan } from '../pass.ts';
-import type { Replica } from '../replica.ts';
 import { revisionOn } from '../replica-spec.ts';
+import type { Replica } from '../replica.ts';
 
 /** Every replica is in exactly one group. `toUpdate`, `surplus` and `unreplaced` are in the order to act on them. */
 export interface ReplicaGroups {
@@ -20,12 +20,15 @@ export interface ReplicaGroups {
   unreplaced: Replica[];
 }
 
-/** Higher is better to keep. A withdrawn replica ranks low, so that the next pass picks the same one to go. */
+/**
+ * Higher is better to keep. One that has only just gone down ranks above one that has yet to start, since it holds its
+ * devices and may be back soon. A withdrawn replica ranks low, so that the next pass picks the same one to go.
+ */
 function valueOf(replica: Replica): number {
-  if (isIdle(replica)) return 0;
-  if (!canServe(replica)) return 1;
-  if (isWithdrawn(replica) || !replica.observedEndpoint) return 2;
-  return replica.health.unready ? 3 : 4;
+  if (isIdle(replica)) return replica.failure ? 0 : isLost(replica) ? 2 : 1;
+  if (!canServe(replica)) return isWithdrawn(replica) ? 3 : 4;
+  if (isWithdrawn(replica) || !replica.observedEndpoint) return 5;
+  return replica.health.unready ? 6 : 7;
 }
 
 /** The `count` replicas that would be missed least, in that order. `isPreferred` keeps one of two that tie. */

@@ -1,10 +1,9 @@
 /** Works out the specs that would update a replica where it is. update-methods.ts chooses among them. */
 import type { Engine, EngineStrategy } from '../../api/model-replica.ts';
 import type { KubeObject } from '../../kube/object.ts';
-import { mountOf } from '../../scheduling/cache.ts';
 import { occupancyOf } from '../../scheduling/claims.ts';
 import type { Cluster } from '../../scheduling/cluster.ts';
-import { canHoldCache } from '../../scheduling/filters.ts';
+import { awaitsDownload, canHoldCache } from '../../scheduling/filters.ts';
 import { forCopies, type PoolOptions } from '../../scheduling/pools.ts';
 import { isRejection } from '../../scheduling/rejection.ts';
 import { sameJson } from '../../util/digest.ts';
@@ -106,9 +105,6 @@ export function inPlaceEdits(pass: Pass, replica: Replica): InPlaceEdits {
   if (modelWeightsOf(plain) !== target.modelWeights) return {};
   const [before, after] = [specOf(observed), specOf(plain)];
   const remounts = !sameJson(before?.modelCacheRef, after?.modelCacheRef);
-  const needsModelWeights = remounts && after?.modelCacheRef !== undefined;
-  if (needsModelWeights && (missingCache(target) !== undefined || canHoldCache(cluster, target.constraints)))
-    return {};
 
   const changes = wanted
     .map((engine) => changeOf(engine, before, health, cluster))
@@ -129,11 +125,12 @@ export function inPlaceEdits(pass: Pass, replica: Replica): InPlaceEdits {
   };
 
   if (!changes.some(({ disrupts }) => disrupts)) return { rescale: edit(roll) };
+  // New pods mount the cache afresh, so they can't start without it, even though the old ones run on.
+  if (missingCache(target) !== undefined || canHoldCache(cluster, target.constraints)) return {};
   // Prefill and decode engines hand requests to each other, so old and new pods of a pair must never mix.
   if ([before, after].some((spec) => spec?.serving?.mode === 'PrefillDecode')) return {};
   return {
-    awaitsModelWeights:
-      needsModelWeights && !mountOf(target.cache, cluster.name, target.modelWeights)?.staged,
+    awaitsModelWeights: awaitsDownload(cluster, target.constraints) !== undefined,
     surge: edit(surge),
     roll: edit(roll),
     restart: edit(restart),

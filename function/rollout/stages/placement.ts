@@ -21,7 +21,9 @@ export const placement: StageFunction = (pass, plan) => {
   const { upToDate, keptOld, toUpdate, surplus } = groupReplicas(pass, plan);
   const allocator = new Allocator(pass, plan);
 
-  const missing = goal.targetReplicas - upToDate.length - (goal.isCanary ? 0 : toUpdate.length);
+  const lacking = goal.targetReplicas - upToDate.length - (goal.isCanary ? 0 : toUpdate.length);
+  const addedInstead = goal.isStalled && stable ? allocator.place(stable, lacking) : [];
+  const missing = lacking - addedInstead.length;
   const added = withheldIfUnverified(goal, allocator.place(target, missing));
   let reserved = 0;
   while (added.length + reserved < missing && allocator.reserve(target)) reserved += 1;
@@ -34,7 +36,7 @@ export const placement: StageFunction = (pass, plan) => {
   const oldRevision = stable ?? target;
   const addedOld = isFreeingDevices ? [] : allocator.place(oldRevision, goal.oldReplicas - keptOld.length);
 
-  const replicas = inOrder([...plan.replicas, ...added, ...addedOld]);
+  const replicas = inOrder([...plan.replicas, ...added, ...addedInstead, ...addedOld]);
   const notEvicted = replicas.filter(({ eviction }) => !eviction);
   const staying = notEvicted.filter((replica) => !surplus.includes(replica));
   const unplaced = added.length < missing ? target : oldRevision;

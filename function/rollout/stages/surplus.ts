@@ -4,6 +4,12 @@ import { limitsOf } from '../policy/budget.ts';
 import { groupReplicas } from '../policy/groups.ts';
 import { type Replica, type Retirement, withChanges } from '../replica.ts';
 
+const atOnce: Retirement = { minAvailable: 0, then: 'delete' };
+
+function isEvictedInDoubt(replica: Replica): boolean {
+  return replica.eviction !== undefined && !canServe(replica) && !isIdle(replica);
+}
+
 /** Marks each replica that the goal doesn't need for retirement, as soon as enough others serve. */
 export const surplus: StageFunction = (pass, plan) => {
   const wanted = pass.spec.replicas;
@@ -13,11 +19,22 @@ export const surplus: StageFunction = (pass, plan) => {
   const minForOld = pass.target === pass.latest ? wanted : limitsOf(pass.spec).minAvailable;
   let serving = countServing(plan.replicas);
 
+  // These may still be answering. Each goes when one more replacement serves, without waiting for the others' turn.
+  let inDoubt = plan.replicas.filter(isEvictedInDoubt).length;
+
   const retire = (replica: Replica, isSurplus: boolean): Retirement | undefined => {
-    if (isIdle(replica)) return isSurplus ? { minAvailable: 0, then: 'delete' } : undefined;
-    const minAvailable = replica.upToDate ? wanted : minForOld;
+    const { eviction, health } = replica;
+    if (eviction?.cause === 'failure' && health.serving === 'False')
+      return eviction.superseded === true || serving >= wanted ? atOnce : undefined;
+    if (isIdle(replica)) return isSurplus ? atOnce : undefined;
+    const stillInDoubt = isEvictedInDoubt(replica) ? inDoubt - 1 : 0;
+    const minAvailable = Math.min(
+      replica.upToDate ? wanted : minForOld,
+      Math.max(Math.min(1, wanted), wanted - stillInDoubt),
+    );
     if (serving - Number(canServe(replica)) < minAvailable) return undefined;
     serving -= Number(canServe(replica));
+    inDoubt -= Number(isEvictedInDoubt(replica));
     // Deleting a replica on an unreachable cluster would hang, and its pods would run on when the cluster returns.
     const mustPark = replica.eviction?.cause === 'failover' && isUnreachable(replica) && wanted > 0;
     const forced = wanted === 0 || (replica.eviction?.forced === true && replica.eviction.overdue);

@@ -1,5 +1,6 @@
 import type { KubeObject } from '../../kube/object.ts';
 import { raceLosers } from '../../scheduling/race.ts';
+import { findFailures } from '../observe/failures.ts';
 import { inspectReplica } from '../observe/inspect.ts';
 import type { Pass, StageFunction } from '../pass.ts';
 import { goalOf } from '../policy/goal.ts';
@@ -24,11 +25,14 @@ export const survey: StageFunction = (pass, plan) => {
   const inspected = plan.replicas.map((replica) => inspectReplica(pass, replica));
   const all = inspected.map(({ replica }) => replica);
   const losers = lostRaces(pass, all);
-  const replicas = all.filter(({ name }) => !losers.has(name));
+  const { replicas, timers } = findFailures(
+    pass,
+    all.filter(({ name }) => !losers.has(name)),
+  );
   return {
     replicas,
     raceLosers: all.filter(({ name }) => losers.has(name)),
     goal: goalOf(pass, plan.state, replicas),
-    timers: inspected.flatMap(({ timers }) => timers),
+    timers: [...inspected.flatMap((each) => each.timers), ...timers],
   };
 };

@@ -1,7 +1,9 @@
 import type { Finding } from '../../conditions/finding.ts';
+import { hasServed } from '../../scheduling/claims.ts';
+import { engineProblem } from '../../workloads/problems.ts';
 import { Allocator } from '../allocator.ts';
 import { isWithdrawn } from '../availability.ts';
-import type { StageFunction } from '../pass.ts';
+import type { Pass, StageFunction } from '../pass.ts';
 import { whyBlocked } from '../policy/blocked.ts';
 import { afterSpending, budgetOf } from '../policy/budget.ts';
 import type { Goal } from '../policy/goal.ts';
@@ -14,10 +16,29 @@ import {
   updateMethods,
   type UpdateRequest,
 } from '../policy/update-methods.ts';
-import { hasDesiredSpec } from '../replica-spec.ts';
+import { hasDesiredSpec, revisionOn } from '../replica-spec.ts';
 import { aggregateReplicas, type Replica, withChanges } from '../replica.ts';
 import { inOrder } from '../slots.ts';
 import { withheldIfUnverified } from './placement.ts';
+
+/** A replica that was added because the rollout has stalled is idle at first, but must be left to start. */
+function isStandIn({ stable }: Pass, { isStalled }: Goal, { desired }: Replica): boolean {
+  return isStalled === true && revisionOn(desired) === stable?.id && !hasServed(desired);
+}
+
+/** Why every replica would refuse the target's pod templates. It is the same on any cluster and in any pool. */
+function templateProblem({ owner, target, dependencies }: Pass): Finding | undefined {
+  const [cluster] = dependencies.clusters.values();
+  if (!cluster) return undefined;
+  const { engines, modelCacheRef } = target.template.spec;
+  const unplaced = engines.map((engine) => ({
+    ...engine,
+    members: engine.members.map((member) => ({ ...member, nodePoolName: '' })),
+  }));
+  const spec = { clusterName: cluster.name, modelCacheRef, engines: unplaced };
+  const message = engineProblem({ ...owner, spec, cluster: cluster.spec, existing: new Map() });
+  return message === undefined ? undefined : { reason: 'InvalidSpec', message };
+}
 
 /**
  * The old replicas in the order to offer them. Withdrawing a replica for its update ranks it lowest, so a later pass
@@ -63,7 +84,9 @@ export const updateReplicas: StageFunction = (pass, plan) => {
   const updates: Update[] = [];
   const stuck: UpdateRequest[] = [];
   let budget = budgetOf(pass, plan, groups.upToDate);
-  let queue = queueOf(groups, goal);
+  let queue = queueOf(groups, goal).filter((replica) => !isStandIn(pass, goal, replica));
+  const problem = queue.length > 0 && missing > 0 ? templateProblem(pass) : undefined;
+  if (problem) return { fail: problem };
   while (updates.length < missing && !allocator.needsCapacity) {
     const [replica, ...queued] = queue;
     if (!replica) break;
@@ -94,5 +117,6 @@ export const updateReplicas: StageFunction = (pass, plan) => {
     groups.upToDate.some((replica) => replica.health.moving !== undefined || !hasDesiredSpec(replica)) ||
     replicas.some(({ retirement }) => retirement?.then === 'delete');
   const blocked = isUnderWay ? {} : whyBlocked(pass, plan, stuck, allocator);
-  return { replicas, fail: refusals(groups.upToDate), ...blocked, ...allocator.result() };
+  const isUpdating = plan.reserved > 0 || updates.some(({ changed, added }) => changed ?? added);
+  return { replicas, isUpdating, fail: refusals(groups.upToDate), ...blocked, ...allocator.result() };
 };

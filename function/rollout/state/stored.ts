@@ -33,6 +33,8 @@ const rollout = z.object({
   startedWith: integer(0),
   /** The user has ended this step's pause. */
   promoted: z.boolean().optional(),
+  /** The last pass found it blocked or past its deadline, with nothing that it could do. */
+  stalled: z.boolean().optional(),
   /** Why it was aborted, if it was. */
   aborted: z.string().optional(),
   failedVerification: z.object({ inputs: z.string(), message: z.string() }).optional(),

@@ -403,11 +403,23 @@ spec:
                                     type: string
                                     minLength: 1
                                     maxLength: 32
+                      distinctFrom:
+                        description: Removed pools that still have replicas, and that this pool is not a renaming of.
+                        type: array
+                        items:
+                          description: The pool's nodes carry this as their modelplane.ai/pool label.
+                          type: string
+                          minLength: 1
+                          maxLength: 40
                 replicas:
                   description: How many ModelReplicas are on this cluster.
                   type: integer
                   minimum: 0
                   maximum: 2147483647
+                forcedDrainSince:
+                  description: Since when it has had a NoExecute taint with spec.drain.force.
+                  type: string
+                  format: date-time
                 usage:
                   description: The pods of those replicas. It guides placement and never decides it.
                   type: array

@@ -1864,7 +1864,7 @@ spec:
                       minimum: 0
                       maximum: 2147483647
                     failoverAfterSeconds:
-                      description: How long a cluster may be unready or unreachable before its replicas are replaced.
+                      description: How long a replica that has served may be down, or its cluster unready or unreachable, before it is replaced.
                       type: integer
                       default: 300
                       minimum: 0

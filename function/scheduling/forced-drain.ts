@@ -1,0 +1,29 @@
+/**
+ * The time limit of a forced drain. It depends only on the InferenceCluster, so nothing that a tenant writes can
+ * extend it.
+ */
+import { conditionOf } from '../kube/condition.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { secondsSince } from '../kube/time.ts';
+import type { Cluster } from './cluster.ts';
+
+/** Counted from the end of the grace period. Until the first, a deployment may still drain in its own way. */
+const cutOffSeconds = 120;
+const stopSeconds = 300;
+
+export function isForcedDrain({ drain, taints = [] }: Cluster['spec']): boolean {
+  return drain.force && taints.some(({ effect }) => effect === 'NoExecute');
+}
+
+/** What the limit demands of the replicas that are still there: first that they take no traffic, then that they stop. */
+export function forcedDrainDemand(cluster: Cluster | undefined, now: number): 'cutOff' | 'stop' | undefined {
+  if (!cluster || !isForcedDrain(cluster.spec)) return undefined;
+  const overdue = secondsSince(cluster.forcedDrainSince, now) - cluster.spec.drain.gracePeriodSeconds;
+  if (overdue >= stopSeconds) return 'stop';
+  return overdue >= cutOffSeconds ? 'cutOff' : undefined;
+}
+
+/** The replica has stopped its own pods, because its deployment did not delete it in time. It may be paused. */
+export function wasForcedOut(replica: KubeObject): boolean {
+  return conditionOf(replica, 'ModelAccepted')?.reason === 'Evicted';
+}
