@@ -30,6 +30,47 @@ groups:
         {{ with printf `modelplane_modeldeployment_condition_info{type="ReplicasServing", namespace=%q, name=%q}`
         $labels.namespace $labels.name | query }}{{ . | first | label "reason" }}{{ end }}
 
+  # Replicas that nobody took down. Those that are starting, or restarting for a rollout, have other reasons.
+  - record: modelplane_modeldeployment:replicas_down
+    expr: |
+      count by (namespace, name) (group by (namespace, name, replica) (
+        modelplane_modeldeployment_placement_info{reason="ModelDown"}
+        or modelplane_modeldeployment_placement_info{reason="ClusterUnreachable"}
+        or modelplane_modeldeployment_placement_info{reason="WaitingForRouting"}
+      ))
+
+  # The counts end the alert once replacements serve, even while the replicas that they replace can't be deleted.
+  # Progressing covers a lost replica that is gone while its replacement starts, but only outside a rollout.
+  - alert: ModelReplicasDown
+    expr: |
+      max by (namespace, name) (modelplane_modeldeployment_status_replicas_serving)
+        < max by (namespace, name) (modelplane_modeldeployment_spec_replicas)
+      and on (namespace, name) (
+        modelplane_modeldeployment:replicas_down
+        or modelplane_modeldeployment_condition_info{type="Progressing", reason="Recovering"}
+        or modelplane_modeldeployment_condition_info{type="Progressing", reason="ReplicasLost"}
+      )
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: >-
+        ModelDeployment {{ $labels.namespace }}/{{ $labels.name }} has lost replicas, and is down to {{ $value }}.
+        Its ReplicasReady condition says why.
+
+  # With none serving, it is ModelNotServing.
+  - alert: ModelMostReplicasDown
+    expr: |
+      (max by (namespace, name) (modelplane_modeldeployment_status_replicas_serving) > 0)
+        < max by (namespace, name) (modelplane_modeldeployment_spec_replicas) / 2
+      and modelplane_modeldeployment:replicas_down
+        > max by (namespace, name) (modelplane_modeldeployment_spec_replicas) / 2
+    for: 10m
+    labels: {severity: critical}
+    annotations:
+      summary: >-
+        ModelDeployment {{ $labels.namespace }}/{{ $labels.name }} has lost most of its replicas, and is down to
+        {{ $value }}. Its ReplicasReady condition says why.
+
   # An invalid spec is ModelStalled.
   - alert: ModelSchedulingShortfall
     expr: |

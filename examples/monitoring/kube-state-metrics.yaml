@@ -15,6 +15,19 @@ spec:
         type: Gauge
         gauge:
           path: [spec, replicas]
+    - name: status_replicas_serving
+      help: The replicas of a ModelDeployment that answer and take traffic.
+      each:
+        type: Gauge
+        gauge:
+          path: [status, replicas, serving]
+    - name: placement_info
+      help: Where each replica of a ModelDeployment stands.
+      each:
+        type: Info
+        info:
+          path: [status, placements]
+          labelsFromPath: {replica: [replica], reason: [reason]}
     # The status is a label, since as a value Unknown can't be told from False.
     - name: condition_info
       help: The conditions of a ModelDeployment.

@@ -53,7 +53,7 @@ describe('over a simulated fleet', () => {
     const { sim, history } = watched([deployment()]);
     sim.cluster('east').breakPods();
     history.expectFor(2);
-    expect(conditions(sim.get(chat)).ReplicasServing).toBe('False/ModelStarting');
+    expect(conditions(sim.get(chat)).ReplicasServing).toBe('False/ModelDown');
     sim.cluster('east').setReachable(false);
     history.expectFor(3);
     expect(conditions(sim.get(chat)).ReplicasServing).toBe('Unknown/ClusterUnreachable');
@@ -134,6 +134,121 @@ describe('over a simulated fleet', () => {
   });
 });
 
+describe('a partial loss', () => {
+  const routing = { backend: 'Service' };
+  const ten = (options) => deployment({ replicas: 10, gpus: 4, ...options });
+  const serving = (sim) => sim.get(chat).status.replicas.serving;
+  const crash = (sim, count) => sim.cluster('east').breakPods({ image: 'engine:v1', count });
+  const both = { ModelReplicasDown: ofChat, ModelMostReplicasDown: ofChat };
+
+  /** Ten replicas that fill east, so that nothing can be replaced or surge. */
+  const full = (options) => watched([cluster('east', { nodes: 5, routing }), ten(options)]);
+
+  test('of nine in ten is critical, is a stall at the deadline, and ends when they are back', async () => {
+    const { sim, history } = full({ spec: withDeadline(990) });
+    crash(sim, 9);
+    history.expectFor(10);
+    history.expectFor(5, { ModelMostReplicasDown: ofChat });
+    history.expectFor(1, both);
+    history.expectAnnotations('ModelReplicasDown', ofChat, {
+      summary:
+        'ModelDeployment team/chat has lost replicas, and is down to 1. Its ReplicasReady condition says why.',
+    });
+    history.expectAnnotations('ModelMostReplicasDown', ofChat, {
+      summary:
+        'ModelDeployment team/chat has lost most of its replicas, and is down to 1. Its ReplicasReady condition says why.',
+    });
+    history.pass(6);
+    history.expectFor(1, { ...both, ModelStalled: ofChat, ModelSchedulingShortfall: ofChat });
+    expect(conditions(sim.get(chat)).Stalled).toBe('True/ReplicasLost');
+    sim.cluster('east').healPods();
+    history.pass(1);
+    history.expectFor(2);
+    await expectToHold(history);
+  });
+
+  test.each([1, 5])('of %i in ten is a warning', async (count) => {
+    const { sim, history } = full();
+    crash(sim, count);
+    history.expectFor(15);
+    history.expectFor(1, { ModelReplicasDown: ofChat });
+    await expectToHold(history);
+  });
+
+  test('fires while a rollout is paused', async () => {
+    const { sim, history } = full();
+    sim.apply(ten({ image: 'engine:v2', spec: { paused: true } }));
+    crash(sim, 9);
+    history.pass(15);
+    history.expectFor(1, both);
+    await expectToHold(history);
+  });
+
+  test.each([
+    ['is out of reach', (west) => west.setReachable(false)],
+    ['has lost its Gateway', (west) => west.setGateway('missing')],
+    ['refuses routes', (west) => west.refuseRoutes('NotAllowedByListeners')],
+  ])('on a cluster that %s fires until replacements serve', async (_, fail) => {
+    const { sim, history } = watched([cluster('west'), deployment({ replicas: 2, gpus: 8 })]);
+    fail(sim.cluster('west'));
+    history.expectFor(14);
+    history.pass(2);
+    history.expectFor(1, { ModelReplicasDown: ofChat });
+    sim.apply(cluster('east', { nodes: 2 }));
+    history.pass(2);
+    history.expectFor(2);
+    expect(serving(sim)).toBe(2);
+    await expectToHold(history);
+  });
+
+  test('that is short is quiet', async () => {
+    const { sim, history } = full();
+    crash(sim, 9);
+    history.expectFor(4);
+    expect(serving(sim)).toBe(1);
+    sim.cluster('east').healPods();
+    history.expectFor(13);
+    await expectToHold(history);
+  });
+
+  test.each([
+    ['a first start', undefined, ten()],
+    ['a scale-up', ten({ replicas: 1 }), ten()],
+    [
+      'a rollout with no room to surge',
+      ten(),
+      ten({ image: 'engine:v2', spec: { strategy: { maxUnavailable: 8 } } }),
+    ],
+  ])('is not seen in %s whose pods take 20 minutes', async (_, before, after) => {
+    const { sim, history } = watched([cluster('east', { nodes: 5, routing }), ...(before ? [before] : [])]);
+    sim.cluster('east').setPodStartSeconds(1200);
+    sim.apply(after);
+    history.expectFor(19);
+    expect(serving(sim)).toBeLessThan(5);
+    history.expectFor(5);
+    expect(serving(sim)).toBeGreaterThan(5);
+    await expectToHold(history);
+  });
+});
+
+test.each([
+  ['from the start', 0, () => {}],
+  ['after it has served', 2, () => {}],
+  ['while its replicas were down', 2, (east) => east.breakPods()],
+])('a deployment that is scaled to zero %s is quiet', async (_, replicas, fail) => {
+  const { sim, history } = watched([deployment({ replicas }), service()]);
+  fail(sim.cluster('east'));
+  history.expectFor(2);
+  sim.apply(deployment({ replicas: 0 }));
+  history.expectFor(40);
+  expect(conditions(sim.get(chat))).toMatchObject({
+    Ready: 'True',
+    ReplicasReady: 'True/ScaledToZero',
+    ReplicasServing: 'False/ScaledToZero',
+  });
+  await expectToHold(history);
+});
+
 describe('over written series', () => {
   const errors = 'function_model_serving_errors_total{kind="ModelReplica",reason="InternalError"}';
   const calls = 'function_model_serving_calls_total{kind="ModelDeployment",outcome="Decided"}';
@@ -144,7 +259,34 @@ describe('over written series', () => {
       samples.map(([series, value]) => [series.replace('{', `{pod="${pod}",`), value]),
     );
 
+  const fourWanted = (serving, progressing, ...reasons) =>
+    stateMetrics([
+      {
+        ...deployment({ replicas: 4 }),
+        status: {
+          replicas: { serving },
+          placements: reasons.map((reason, index) => ({ replica: `chat-${index}`, reason })),
+          conditions: [
+            { type: 'ReplicasServing', status: 'True', reason: 'Serving' },
+            { type: 'Progressing', reason: progressing },
+          ],
+        },
+      },
+    ]);
+
   test.each([
+    ...['Recovering', 'ReplicasLost'].map((reason) => [
+      `a replacement that is still starting, with the reason ${reason}`,
+      () => [functionIsUp, ...fourWanted(3, reason, 'ModelStarting')],
+      15,
+      { ModelReplicasDown: ofChat },
+    ]),
+    [
+      'two replicas down and one starting, from two exporters',
+      () => twice([functionIsUp, ...fourWanted(1, 'RollingOut', 'ModelDown', 'ModelDown', 'ModelStarting')]),
+      15,
+      { ModelReplicasDown: ofChat },
+    ],
     ['an empty control plane', () => [functionIsUp], 20, {}],
     ['a deployment with no status', () => [functionIsUp, ...unreconciled], 5, { ModelNotServing: ofChat }],
     ['two exporters', () => twice([functionIsUp, ...unreconciled]), 5, { ModelNotServing: ofChat }],
