@@ -1,5 +1,6 @@
 import { cluster, deployment, gpuClass } from '../../support/manifests.js';
 import { conditions, healthyDeployment } from '../../support/world.js';
+import { expectDeletionForgotten, expectDeletionRefused } from '../harness/deletion-guard.js';
 import { ServedModel } from '../harness/served-model.js';
 import { story } from '../harness/story.js';
 import { settle } from '../harness/time.js';
@@ -38,6 +39,7 @@ async function startRollout(fleet) {
 async function upgradeMidRollout(fleet) {
   await supervisor('install', 'release');
   const model = await startRollout(fleet);
+  await expectDeletionRefused(fleet, 'east');
   const { rollout } = fleet.one('ModelDeployment', 'chat').status;
   const [traffic, moments, pods] = [recordTraffic(fleet), fleet.startRecording(), podIds(fleet)];
   const [canaryPod] = podIdsOf(fleet, 'engine:v2');
@@ -49,6 +51,12 @@ async function upgradeMidRollout(fleet) {
   expect(status.rollout).toMatchObject({ revision, stableRevision, step });
   expect(seenIn(moments(), (moment) => podIds(moment).join())).toEqual([pods.join()]);
   expect(traffic()).toEqual({ fewest: 2, misrouted: [], peakShare: { 'engine:v1': 50, 'engine:v2': 50 } });
+
+  const unlabelled = fleet
+    .all('Object')
+    .map(({ status }) => status.atProvider.manifest)
+    .filter(({ metadata }) => !metadata.labels?.['modelplane.ai/owner-name']);
+  expect(new Set(unlabelled.map(({ kind }) => kind))).toEqual(new Set(['Namespace']));
 
   await model.command('promote');
   const promoted = await model.until({ ...healthyDeployment, ...routed }, () => {
@@ -65,6 +73,11 @@ async function upgradeMidRollout(fleet) {
   expect(seenIn(moments(), (moment) => podIdsOf(moment, 'engine:settled').join())).toHaveLength(1);
   expect(seenIn(moments(), (moment) => claimsReady(settledIn(moment)))).toEqual([true]);
   expect(conditions(settledIn(fleet))).toEqual(healthyDeployment);
+
+  // The release would have carried out the refused deletion now.
+  for (const name of ['chat', 'settled'])
+    await fleet.delete({ kind: 'ModelDeployment', name, namespace: 'team' });
+  await expectDeletionForgotten(fleet, 'east');
 }
 
 story("a canary that the last release paused is finished by today's function", (fleet) =>

@@ -44,6 +44,7 @@ function statusFor(pod, { phase, ready, exitCode }) {
 export class Kubelet extends Controller {
   #rules = [];
   #boundAt = new Map();
+  #lostNodes = new Set();
 
   constructor(client, signal) {
     super(client, signal, () =>
@@ -66,15 +67,26 @@ export class Kubelet extends Controller {
     };
   }
 
+  /** A lost node's pods turn unready. If they are deleted they stay, terminating, until it is back. */
+  setNodeUp(node, isUp) {
+    if (isUp) this.#lostNodes.delete(node);
+    else this.#lostNodes.add(node);
+    this.wake();
+  }
+
   /** Whether a bound pod has yet to start or to go. */
   get busy() {
     return this.all('Pod').some(
-      (pod) =>
-        pod.metadata.deletionTimestamp || (pod.spec.nodeName && !this.#isIn(pod, this.#finalState(pod))),
+      (pod) => this.#isStopping(pod) || (pod.spec.nodeName && !this.#isIn(pod, this.#finalState(pod))),
     );
   }
 
+  #isStopping(pod) {
+    return pod.metadata.deletionTimestamp && !this.#lostNodes.has(pod.spec.nodeName);
+  }
+
   #finalState(pod) {
+    if (this.#lostNodes.has(pod.spec.nodeName)) return states.unready;
     const usual = pod.spec.restartPolicy === 'Always' ? 'ready' : 'succeeded';
     return states[this.#rules.findLast(({ matches }) => matches(pod))?.state ?? usual];
   }
@@ -85,18 +97,19 @@ export class Kubelet extends Controller {
   }
 
   async #run(pod) {
-    const { uid, resourceVersion, deletionTimestamp } = pod.metadata;
+    const { uid, resourceVersion } = pod.metadata;
     if (!pod.spec.nodeName) return;
     if (!this.#boundAt.has(uid)) {
       this.#boundAt.set(uid, Date.now());
       this.wakeIn(startMilliseconds + 20);
     }
     const started = Date.now() - this.#boundAt.get(uid) >= startMilliseconds;
-    const state = deletionTimestamp ? states.succeeded : started ? this.#finalState(pod) : states.unready;
+    const isStopping = this.#isStopping(pod);
+    const state = isStopping ? states.succeeded : started ? this.#finalState(pod) : states.unready;
     if (!this.#isIn(pod, state)) {
       const patch = { metadata: { resourceVersion }, status: statusFor(pod, state) };
       await this.client.patch(pod, patch, { subresource: 'status' });
-    } else if (deletionTimestamp) {
+    } else if (isStopping) {
       // A StatefulSet reuses names, so this must not hit a successor.
       await this.client.delete(pod, { gracePeriodSeconds: 0, preconditions: { uid } });
     }

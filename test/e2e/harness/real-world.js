@@ -51,6 +51,7 @@ export function realWorld(fleet, checkSettled) {
     async healPods(cluster) {
       for (const breakage of breakages) if (breakage.cluster === cluster) breakage.heal();
     },
+    setNodeUp: (cluster, node, isUp) => fleet.setNodeUp(cluster, node, isUp),
     async setReachable(cluster, reachable) {
       await fleet.sites.get(cluster).setReachable(reachable);
       await fleet.pollProvider();

@@ -183,6 +183,13 @@ class Story extends Recorder {
     );
   }
 
+  /** Loses a node such as `gpus-0`, or brings it back. Nothing evicts its pods, which Kubernetes does after five minutes. */
+  async setNodeUp(cluster, node, isUp) {
+    const name = this.scope.pool(cluster, node);
+    await workload.patch({ kind: 'Node', name }, { spec: { unschedulable: !isUp } });
+    this.kubelet.setNodeUp(name, isUp);
+  }
+
   /** Has the provider read its clusters now, and not at its next poll, which may be a minute away. */
   async pollProvider() {
     const annotations = { 'e2e.test/polled-at': new Date().toISOString() };
@@ -205,8 +212,9 @@ class Story extends Recorder {
       ['InferenceCluster', 'InferenceClass'],
     ]) {
       for (const { kind, metadata } of kinds.flatMap((kind) => this.all(kind))) {
-        // A cluster's deletion guard may refuse at first, and then repeats the deletion itself.
-        if (!metadata.ownerReferences) await this.delete({ kind, ...metadata }).catch(ignoring(404, 409));
+        // A cluster's deletion guard refuses until it has seen the last replica go.
+        if (!metadata.ownerReferences)
+          await eventually(() => this.delete({ kind, ...metadata }).catch(ignoring(404)));
       }
       await this.eventually(() =>
         expect(this.all('Object').map(({ metadata }) => metadata.name)).toEqual([]),

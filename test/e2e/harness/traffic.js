@@ -20,11 +20,13 @@ export function answeringPods(view) {
 
 /** Each replica that the accepted route sends requests to, with its percentage and the images that answer. */
 export function trafficAt(fleet, view) {
-  const [parent] = view.one('HTTPRoute').status.parents;
+  const route = view.one('HTTPRoute');
+  const [parent] = route.status.parents;
   const { status, observedGeneration } = conditionOf({ status: parent }, 'Accepted');
   if (status !== 'True') throw new Error('What a Gateway does with a refused route is its own affair');
   const { object: accepted } = fleet.changes.find(
-    ({ object }) => object.kind === 'HTTPRoute' && object.metadata.generation === observedGeneration,
+    ({ object }) =>
+      object.metadata.uid === route.metadata.uid && object.metadata.generation === observedGeneration,
   );
   const backends = (accepted.spec.rules[0].backendRefs ?? []).filter(({ weight }) => weight > 0);
   const total = backends.reduce((sum, { weight }) => sum + weight, 0);

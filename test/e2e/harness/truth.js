@@ -18,6 +18,14 @@ export function podIds(view) {
     .sort();
 }
 
+/** The cluster of each replica. */
+export function homes(view) {
+  return view
+    .all('ModelReplica')
+    .map(({ spec }) => spec.clusterName)
+    .sort();
+}
+
 export function readyImages(view) {
   return enginePods(view).filter(isReadyPod).map(imageOf).sort();
 }

@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cluster, deployment, gpuClass } from '../../support/manifests.js';
 import { chat, conditions, healthyDeployment, healthyReplica, messageOf } from '../../support/world.js';
+import { expectDeletionRefused } from '../harness/deletion-guard.js';
 import { plainCluster } from '../harness/fleets.js';
 import { controlPlane, stackFolder, workload } from '../harness/servers.js';
 import { story } from '../harness/story.js';
-import { skipTimers } from '../harness/time.js';
 import { podIds, readyImages, seenIn } from '../harness/truth.js';
 import { eventually } from '../stack/eventually.js';
 
@@ -39,7 +39,6 @@ story(
   'deletion leaves nothing behind but the namespace, and a cluster waits for its replicas',
   async (fleet) => {
     await fleet.start(gpuClass(), cluster('east'), deployment());
-    skipTimers(fleet, 'InferenceCluster');
     const east = { kind: 'InferenceCluster', name: 'east' };
     const namespace = await fleet.namespace('team');
     const everything = async (client, skipped) => {
@@ -54,10 +53,7 @@ story(
     const unlistable = /Event|Review|^Binding/;
     expect(await everything(workload, unlistable)).toContainEqual(expect.stringMatching(/^InferencePool /));
 
-    await eventually(() =>
-      expect(fleet.one('InferenceCluster').metadata.labels).toHaveProperty(['crossplane.io/in-use']),
-    );
-    await expect(fleet.delete(east)).rejects.toThrow('ModelReplicas are scheduled to this InferenceCluster');
+    await expectDeletionRefused(fleet, 'east');
     await fleet.kubectl('team', 'delete', 'md', 'chat', '--timeout=4m');
     await eventually(async () => expect(await everything(workload, unlistable)).toEqual([]));
     await eventually(async () =>
@@ -67,6 +63,7 @@ story(
     );
     expect((await workload.get({ kind: 'Namespace', name: namespace })).status.phase).toBe('Active');
 
+    await eventually(() => fleet.delete(east));
     await eventually(async () => {
       const lists = ['InferenceCluster', 'ClusterProviderConfig', 'ClusterUsage', 'Object'].map((kind) =>
         controlPlane.list({ kind }),
@@ -95,7 +92,7 @@ story('kubectl scale goes up and to zero', async (fleet) => {
 
   await fleet.kubectl('team', 'scale', 'md/chat', '--replicas=0');
   await fleet.until('ModelDeployment', 'chat', (seen) => {
-    expect(conditions(seen)).toMatchObject({ Ready: 'False', ReplicasServing: 'False/ScaledToZero' });
+    expect(conditions(seen)).toMatchObject({ Ready: 'True', ReplicasServing: 'False/ScaledToZero' });
     expect(seen.status.replicas).toEqual({ total: 0, ready: 0, serving: 0, updated: 0 });
     expect(['Pod', 'ModelReplica', 'ModelEndpoint'].flatMap((kind) => fleet.all(kind))).toEqual([]);
   });

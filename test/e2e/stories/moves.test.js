@@ -8,16 +8,11 @@ import { ServedModel } from '../harness/served-model.js';
 import { story } from '../harness/story.js';
 import { settle, skipTimers } from '../harness/time.js';
 import { recordTraffic, trafficAt } from '../harness/traffic.js';
-import { enginePods, podIds, seenIn } from '../harness/truth.js';
+import { enginePods, homes, podIds, seenIn } from '../harness/truth.js';
 
 const taints = [{ key: 'maintenance', effect: 'NoExecute' }];
 const short = { ReplicasScheduled: 'False/InsufficientCapacity' };
 const pools = (view) => enginePods(view).map(poolOf).sort();
-const homes = (view) =>
-  view
-    .all('ModelReplica')
-    .map(({ spec }) => spec.clusterName)
-    .sort();
 
 async function drainWithoutSpareCapacity(fleet, model) {
   const [traffic, before] = [recordTraffic(fleet), podIds(fleet)];
