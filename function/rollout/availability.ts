@@ -29,6 +29,11 @@ export function isLost(replica: Replica): boolean {
   return hasServed(desired) && health.serving === 'False' && withheldAs(replica) !== 'restarting';
 }
 
+/** It is lost, but not for `failoverAfterSeconds` yet, so it may well come back by itself. */
+export function hasJustCrashed(replica: Replica): boolean {
+  return isLost(replica) && !replica.failure && !replica.eviction;
+}
+
 export function isUnreachable({ health }: Replica): boolean {
   return health.unready?.reason === 'ClusterUnreachable';
 }

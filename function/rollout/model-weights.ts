@@ -22,6 +22,9 @@ export function latestModelWeights(
   replicas: readonly Replica[],
   previous: string | undefined,
 ): string | undefined {
+  // Once their rollout has begun they stay the latest. Otherwise a replica that moved to a cluster that lacks them
+  // would end that rollout, and it would later start afresh even if it had been aborted.
+  if (previous !== undefined && previous === cache?.modelWeights) return previous;
   const mounting = replicas.filter(
     ({ observed }) => stringAt(observed?.spec, 'modelCacheRef', 'name') === cacheName,
   );

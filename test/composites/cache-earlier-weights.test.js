@@ -177,6 +177,18 @@ describe('a cluster that joins', () => {
   });
 });
 
+test('an abort outlasts a drain onto a cluster that is still downloading', () => {
+  const sim = aborted();
+  joinSlowly(sim);
+  change(sim, drained('east'));
+  letJobsFinish(sim, 'west');
+  sim.advance(120);
+  expect([conditions(sim.get(chat)).Stalled, mountedOn(sim, 'west')]).toEqual([
+    'True/RolloutAborted',
+    [stableOn(sim, 'west').claimName],
+  ]);
+});
+
 describe('downloads on one cluster fail apart:', () => {
   /** Both fail on west. Then the Job of one is deleted there, so that it alone runs again. */
   function onlySucceeding(revision) {

@@ -306,7 +306,7 @@ test('a gang that keeps crashing stalls all the same', () => {
     east.breakPods({ image: 'engine:bad' });
     sim.advance(120);
   }
-  expect(conditions(sim.composed(chat).get('replica-east-0')).Stalled).toBe('True/ProgressDeadlineExceeded');
+  expect(conditions(sim.composed(chat).get('replica-east-1')).Stalled).toBe('True/ProgressDeadlineExceeded');
 });
 
 test('an endpoint that does not work is not serving', () => {

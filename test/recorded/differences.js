@@ -56,6 +56,7 @@ function adaptRecordedDownload({ spec }) {
 /** A recorded resource as we would compose it. */
 export function adaptRecorded(resource, namespace) {
   dropAnnotations(resource, 'crossplane.io/composition-resource-name', 'recorded/composite');
+  if (resource.kind === 'ClusterUsage') resource.spec.replayDeletion = false;
   const manifest = resource.spec?.forProvider?.manifest;
   if (!manifest) return resource;
   moveToNamespace(manifest, namespace);
@@ -74,7 +75,9 @@ export function adaptRecorded(resource, namespace) {
 export function adaptOurs(resource) {
   dropAnnotations(
     resource,
-    ...['revision', 'weights', 'cluster', 'downloaded', 'source'].map((name) => `modelplane.ai/${name}`),
+    ...['revision', 'weights', 'cluster', 'downloaded', 'source', 'served'].map(
+      (name) => `modelplane.ai/${name}`,
+    ),
   );
   const manifest = resource.spec?.forProvider?.manifest;
   if (manifest) manifest.metadata = withoutOwner(manifest).metadata;

@@ -9,6 +9,9 @@ export const gang = { replicas: 3, workers: 1, gpus: 8 };
 export const fullFleet = [cluster('east', { nodes: 4 }), cluster('west', { nodes: 2 })];
 export const roomyFleet = [cluster('east', { nodes: 4 }), cluster('west', { nodes: 4 })];
 
+/** Its replicas have no picker, which makes a long story several times cheaper. */
+export const plainCluster = (name, options) => cluster(name, { routing: { backend: 'Service' }, ...options });
+
 export const drainTaint = [{ key: 'maintenance', effect: 'NoExecute' }];
 
 /** Longer than the drain, so that the two can't be mistaken for each other. */

@@ -5,6 +5,7 @@ import { bounded } from '../../conditions/message.ts';
 import type { Condition } from '../../kube/condition.ts';
 import { canarySteps } from '../../rollout/policy/goal.ts';
 import { awaitedReplicas } from '../../rollout/policy/loss.ts';
+import { exhaustedAdvice, isExhausted } from '../../rollout/policy/replacements.ts';
 import { hasDesiredSpec } from '../../rollout/replica-spec.ts';
 import { aggregateReplicas } from '../../rollout/replica.ts';
 import type { PassResult } from '../../rollout/run.ts';
@@ -34,10 +35,12 @@ export function deadlineExceeded(
 
 function lastingLoss({ pass, plan, hasLastingLoss }: PassResult): Finding | undefined {
   if (!hasLastingLoss) return undefined;
-  const why = aggregateReplicas(awaitedReplicas(plan.replicas), ({ health }) => health.unready);
+  const awaited = awaitedReplicas(plan.replicas);
+  const why = aggregateReplicas(awaited, ({ health }) => health.unready);
   const clauses = [
     `Replicas that served have been down for ${pass.spec.strategy.progressDeadlineSeconds} seconds, and no replacement serves`,
-    ...[why, plan.shortfall].flatMap((finding) => (finding ? bounded(finding.message, 450) : [])),
+    ...(awaited.some(isExhausted) ? [exhaustedAdvice] : []),
+    ...[why, plan.shortfall].flatMap((finding) => (finding ? bounded(finding.message, 380) : [])),
   ];
   return { reason: 'ReplicasLost', message: clauses.join('. ') };
 }

@@ -67,7 +67,7 @@ function lookUpCacheWait(
   if (!cache) return wait('does not exist');
   const mount = mountsOn(cache, clusterName).find((candidate) => candidate.claimName === claimName);
   if (!mount?.staged) {
-    const why = cache.clusters.get(clusterName)?.message;
+    const why = mount?.message ?? cache.clusters.get(clusterName)?.message;
     return wait(`is not staged on cluster ${clusterName}${why === undefined ? '' : `: ${why}`}`);
   }
   const own = remoteNamespace({ existing, namespace });

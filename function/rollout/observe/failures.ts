@@ -1,6 +1,7 @@
 /** Finds the replicas that have failed, and pairs each with its replacement. stages/healing.ts places those. */
 import { secondsSince } from '../../kube/time.ts';
 import { hasServed, isOvercommitted, poolNamesOf } from '../../scheduling/claims.ts';
+import { perObject } from '../../util/memo.ts';
 import { isLost } from '../availability.ts';
 import type { Pass } from '../pass.ts';
 import { revisionOn } from '../replica-spec.ts';
@@ -11,6 +12,11 @@ import { hasExpired, type Timer, timerOf } from '../state/timers.ts';
 /** A replacement that has served for this long without a break has made up for the failures before it. */
 const recoveredSeconds = 3600;
 
+const finishedRevisions = perObject(
+  (replicas: readonly Replica[]) =>
+    new Set(replicas.filter(({ health }) => health.finished).map(({ observed }) => revisionOn(observed))),
+);
+
 /** Whether some replica has been fully ready on the revision that this one has. If none has, it may be at fault. */
 export function hasRevisionWorked(
   { stable }: Pass,
@@ -18,9 +24,7 @@ export function hasRevisionWorked(
   { desired }: Replica,
 ): boolean {
   const id = revisionOn(desired);
-  return (
-    id === stable?.id || replicas.some((other) => other.health.finished && revisionOn(other.desired) === id)
-  );
+  return id === stable?.id || finishedRevisions(replicas).has(id);
 }
 
 /** A replica in a pool that has shrunk may never get a node, so there even a start counts as being down. */

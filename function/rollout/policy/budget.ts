@@ -2,6 +2,7 @@
 import type { ModelDeploymentSpec } from '../../api/model-deployment.ts';
 import { footprintOf } from '../../scheduling/claims.ts';
 import { canServe, countServing, isIdle } from '../availability.ts';
+import { hasRevisionWorked } from '../observe/failures.ts';
 import type { Pass, Plan } from '../pass.ts';
 import type { Replica } from '../replica.ts';
 
@@ -41,6 +42,8 @@ export interface Budget extends Cost {
   allowsSurge: boolean;
   /** A surge is under way, and will free its extra devices when it ends. */
   isSurging: boolean;
+  /** Some replica has the target revision, and none has been ready on it. */
+  isOnTrial: boolean;
   minAvailable: number;
 }
 
@@ -49,7 +52,8 @@ function isUpdatingInPlace({ desired }: Replica, maxSurge: 0 | 1): boolean {
 }
 
 /** The limits, less what the updates under way are using. `upToDate` are the target's replicas that the goal wants. */
-export function budgetOf({ spec }: Pass, { goal, replicas }: Plan, upToDate: readonly Replica[]): Budget {
+export function budgetOf(pass: Pass, { goal, replicas }: Plan, upToDate: readonly Replica[]): Budget {
+  const { spec } = pass;
   const { maxSurge, maxUnavailable, minAvailable } = limitsOf(spec);
   const starting = upToDate.filter(({ health }) => !health.finished && health.moving);
   const present = replicas.filter((replica) => !replica.eviction && !(replica.retirement && isIdle(replica)));
@@ -64,6 +68,7 @@ export function budgetOf({ spec }: Pass, { goal, replicas }: Plan, upToDate: rea
     unavailable: countServing(replicas) - minAvailable,
     allowsSurge: maxSurge > 0 || goal.isCanary,
     isSurging: surgingInPlace > 0 || (extraReplicas > 0 && starting.length > 0),
+    isOnTrial: upToDate.some((replica) => replica.observed && !hasRevisionWorked(pass, replicas, replica)),
     minAvailable,
   };
 }

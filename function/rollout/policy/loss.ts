@@ -1,4 +1,5 @@
 /** A loss is the time from when a replica that served goes down, until it or a replacement serves again. */
+import { hasServed } from '../../scheduling/claims.ts';
 import { digest } from '../../util/digest.ts';
 import { isLost } from '../availability.ts';
 import type { Pass, Plan } from '../pass.ts';
@@ -12,7 +13,7 @@ export function awaitedReplicas(replicas: readonly Replica[]): Replica[] {
     (replica) =>
       !replica.retirement &&
       (replica.eviction?.cause ?? 'failure') === 'failure' &&
-      (isLost(replica) || (predecessorsOf(replica).length > 0 && replica.health.serving === 'False')),
+      (isLost(replica) || (predecessorsOf(replica).length > 0 && !hasServed(replica.desired))),
   );
 }
 

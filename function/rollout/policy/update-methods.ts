@@ -3,7 +3,7 @@
  * docs/reference/update-methods.md shows users the same table, and a test keeps the two alike.
  */
 import type { Allocator } from '../allocator.ts';
-import { canServe, isIdle, isUnreachable } from '../availability.ts';
+import { canServe, hasJustCrashed, isIdle, isUnreachable } from '../availability.ts';
 import type { Pass } from '../pass.ts';
 import { revisionOn } from '../replica-spec.ts';
 import { type Replica, withheld, withheldAs } from '../replica.ts';
@@ -82,6 +82,13 @@ const waitForModelWeights: UpdateMethod = {
   when: 'It could be updated in place, but its cluster is still downloading the new model weights',
   costs: 'Time',
   attempt: ({ inPlace }) => (inPlace.awaitsModelWeights ? wait : undefined),
+};
+
+const waitForRecovery: UpdateMethod = {
+  name: 'WaitForRecovery',
+  when: 'It has been down for less than `failoverAfterSeconds`, and the new revision is being tried but has yet to be ready anywhere',
+  costs: 'Time, so that a short crash does not spread a revision that may never start',
+  attempt: ({ replica, budget }) => (budget.isOnTrial && hasJustCrashed(replica) ? wait : undefined),
 };
 
 const restartIdle: UpdateMethod = {
@@ -212,6 +219,7 @@ const waitForDeletion: UpdateMethod = {
 export const updateMethods: readonly UpdateMethod[] = [
   rescale,
   waitForModelWeights,
+  waitForRecovery,
   restartIdle,
   stopAborted,
   surgeInPlace,

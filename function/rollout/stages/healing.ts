@@ -1,22 +1,19 @@
-import { annotation } from '../../api/labels.ts';
 import type { Finding } from '../../conditions/finding.ts';
 import { Allocator } from '../allocator.ts';
 import { countServing } from '../availability.ts';
 import type { Pass, Plan, StageFunction } from '../pass.ts';
 import { limitsOf } from '../policy/budget.ts';
-import { awaitingReplacement, revisionToReplace } from '../policy/replacements.ts';
+import {
+  awaitingReplacement,
+  exhaustedAdvice,
+  isExhausted,
+  revisionToReplace,
+} from '../policy/replacements.ts';
 import { describeShortfall } from '../policy/shortfall.ts';
 import { aggregateReplicas, type Replica, withChanges } from '../replica.ts';
 import { inOrder } from '../slots.ts';
 import { predecessorsOf, uidOf, withPredecessors } from '../state/predecessors.ts';
 import { withheldIfUnverified } from './placement.ts';
-
-/** A replica is not replaced if it is the last of this many replacements in a row, since moving is not helping. */
-const maxReplacements = 3;
-
-function isExhausted(replica: Replica): boolean {
-  return predecessorsOf(replica).length >= maxReplacements;
-}
 
 /**
  * A failed replica keeps its devices until its replacement serves. So that a model which fails everywhere can't take
@@ -51,11 +48,7 @@ function placeReplacement(
 
 function gaveUp(replicas: readonly Replica[]): Finding | undefined {
   const why = aggregateReplicas(replicas, ({ health }) => health.unready);
-  if (!why) return undefined;
-  const message =
-    `${maxReplacements} replacements in a row have failed, so no more are tried. Fix the cause, or give the annotation ` +
-    `${annotation.retry} a new value to try again. ${why.message}`;
-  return { reason: 'ReplicasLost', message };
+  return why && { reason: 'ReplicasLost', message: `${exhaustedAdvice}. ${why.message}` };
 }
 
 /** Places a replacement for each failed replica. Later passes keep whichever of the two serves first. */

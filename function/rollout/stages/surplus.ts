@@ -1,4 +1,4 @@
-import { canServe, countServing, isIdle, isUnreachable } from '../availability.ts';
+import { canServe, countServing, hasJustCrashed, isIdle, isUnreachable } from '../availability.ts';
 import type { StageFunction } from '../pass.ts';
 import { limitsOf } from '../policy/budget.ts';
 import { groupReplicas } from '../policy/groups.ts';
@@ -19,13 +19,17 @@ export const surplus: StageFunction = (pass, plan) => {
   const minForOld = pass.target === pass.latest ? wanted : limitsOf(pass.spec).minAvailable;
   let serving = countServing(plan.replicas);
 
+  // A replica that is down is kept, in case it comes back, until the goal is met without it.
+  const isGoalMet = serving >= plan.goal.targetReplicas + plan.goal.oldReplicas;
   // These may still be answering. Each goes when one more replacement serves, without waiting for the others' turn.
   let inDoubt = plan.replicas.filter(isEvictedInDoubt).length;
 
   const retire = (replica: Replica, isSurplus: boolean): Retirement | undefined => {
     const { eviction, health } = replica;
     if (eviction?.cause === 'failure' && health.serving === 'False')
-      return eviction.superseded === true || serving >= wanted ? atOnce : undefined;
+      return eviction.superseded === true || isGoalMet ? atOnce : undefined;
+    // Its replacement on the new revision may never start, so a short crash must not cost the model this replica.
+    if (!replica.upToDate && hasJustCrashed(replica) && !isGoalMet) return undefined;
     if (isIdle(replica)) return isSurplus ? atOnce : undefined;
     const stillInDoubt = isEvictedInDoubt(replica) ? inDoubt - 1 : 0;
     const minAvailable = Math.min(

@@ -1,0 +1,229 @@
+import { chat, conditions, healthyDeployment, messageOf, podIds } from '../support/world.js';
+import { loadSeconds, plainCluster, Story } from './story.js';
+
+const strategy = { failoverAfterSeconds: 60, progressDeadlineSeconds: 240 };
+const fleetOf = (...names) => names.map((name) => plainCluster(name));
+/** Each replica fills a node. */
+const start = (fleet, options) => new Story(fleet, { gpus: 8, strategy, ...options });
+const crashOn = (story, name, count = 1) => story.sim.cluster(name).breakPods({ count });
+const warnings = ({ sim }) => [
+  ...new Set(sim.events.filter(({ type }) => type === 'Warning').map(({ reason }) => reason)),
+];
+
+const recovering = {
+  ...healthyDeployment,
+  Ready: 'False',
+  ReplicasServing: 'False/ModelDown',
+  ReplicasReady: 'False/ModelDown',
+  Progressing: 'True/Recovering',
+};
+
+describe('a replica that goes down', () => {
+  test('moves nothing if it is back in time', () => {
+    const story = start(fleetOf('east', 'west'), { strategy: { failoverAfterSeconds: 2 * loadSeconds } });
+    crashOn(story, 'east');
+    expect(story.wait(30).conditions).toEqual(recovering);
+    story.sim.cluster('east').healPods();
+    expect(story.finish().wait(300)).toMatchObject({ most: 1, conditions: healthyDeployment });
+    expect(story.homes()).toEqual(['east']);
+  });
+
+  test.each([
+    [
+      'another cluster, though its own has a free node',
+      [plainCluster('east', { nodes: 2 }), plainCluster('west')],
+      'west',
+    ],
+    ['its own cluster, if there is no other', [plainCluster('east', { nodes: 2 })], 'east'],
+  ])('is kept until a replacement serves on %s', (_, fleet, home) => {
+    const story = start(fleet);
+    crashOn(story, 'east');
+    expect(story.wait(55).homes()).toEqual(['east']);
+    expect(story.wait(loadSeconds - 10).homes()).toEqual(['east', home]);
+    expect(story.conditions).toEqual(recovering);
+    expect(story.finish().homes()).toEqual([home]);
+    expect(story).toMatchObject({ most: 2, conditions: healthyDeployment });
+    expect(story.shares()).toEqual({ 'engine:v1': 100 });
+  });
+
+  test('stays if it serves before its replacement does', () => {
+    const story = start(fleetOf('east', 'west'));
+    const pods = podIds(story.sim, 'east');
+    crashOn(story, 'east');
+    story.wait(30).sim.cluster('east').healPods();
+    expect(story.finish()).toMatchObject({ most: 2, conditions: healthyDeployment });
+    expect(podIds(story.sim, 'east', 'west')).toEqual(pods);
+  });
+
+  test('keeps its replacement when the state is lost', () => {
+    const story = start(fleetOf('east', 'west'));
+    crashOn(story, 'east');
+    const pods = podIds(story.wait(70).sim, 'west');
+    story.eraseState();
+    expect(podIds(story.finish().sim, 'east', 'west')).toEqual(pods);
+  });
+
+  test('with nowhere to go says so, stalls at the deadline, and moves once there is a node', () => {
+    const story = start(fleetOf('east'));
+    story.sim.cluster('east').failNode('gpus-0');
+    const unplaced = { ...recovering, ReplicasScheduled: 'False/InsufficientCapacity' };
+    expect(story.wait(230).conditions).toEqual(unplaced);
+    expect(story.wait(20).conditions).toEqual({
+      ...unplaced,
+      Progressing: 'False/ReplicasLost',
+      Stalled: 'True/ReplicasLost',
+    });
+    expect(messageOf(story.deployment, 'Stalled')).toMatch(
+      /down for 240 seconds.* on east: ModelDown.*To fix: add nodes/,
+    );
+    expect(warnings(story)).toEqual(['ModelDown', 'InsufficientCapacity', 'ReplicasLost']);
+    story.sim.apply(plainCluster('west'));
+    expect(story.finish().homes()).toEqual(['west']);
+  });
+
+  test('passes over a cluster on which its replacement never starts', () => {
+    const story = start(fleetOf('a', 'b', 'c'));
+    story.sim.cluster('b').breakPods({ image: 'engine:v1' });
+    crashOn(story, 'a');
+    expect(story.finish().homes()).toEqual(['c']);
+  });
+
+  test('is replaced while its rollout is paused, on the revision that it had', () => {
+    const canary = { steps: [{ setWeight: 50 }, { pause: {} }] };
+    const story = start(fleetOf('a', 'b', 'c'), { strategy: { ...strategy, canary } });
+    story.edit({ image: 'engine:v2' }).untilReason('Progressing', 'Paused');
+    crashOn(story, 'b');
+    story.untilReason('Progressing', 'Recovering', 10);
+    story.untilReason('Progressing', 'Paused', 200);
+    expect(story.wait(30).homes()).toEqual(['a', 'c']);
+    expect(story.shares()).toEqual({ 'engine:v1': 50, 'engine:v2': 50 });
+  });
+});
+
+describe('a model that fails everywhere', () => {
+  const fleet = fleetOf('a', 'b', 'c', 'd', 'e');
+  const created = (story, uids) => story.replicas().forEach(({ metadata }) => uids.add(metadata.uid));
+
+  test('is tried three more times, on one replica, and again after a retry', () => {
+    const story = start(fleet, { replicas: 2 });
+    const uids = new Set();
+    story.breakImage('engine:v1');
+    for (let minutes = 0; minutes < 18; minutes += 1) created(story.wait(60), uids);
+    expect([uids.size, story.conditions.Stalled, story.replicas().length]).toEqual([
+      5,
+      'True/ReplicasLost',
+      3,
+    ]);
+    // A predecessor is deleted just after its successor's successor is created.
+    expect(story.most).toBe(4);
+
+    expect(messageOf(story.deployment, 'Stalled')).toContain(
+      'give the annotation modelplane.ai/retry a new value',
+    );
+    story.sim.cluster('a').healPods();
+    story.command('retry').until(({ deployment }) => deployment.status.replicas.serving === 1);
+  });
+
+  test('stops moving if each replacement serves and then crashes', () => {
+    const story = start(fleet);
+    const homes = [];
+    for (let crashes = 0; crashes < 4; crashes += 1) {
+      homes.push(...story.finish().homes());
+      crashOn(story, homes.at(-1));
+      story.wait(70).eraseState();
+    }
+    expect(homes).toEqual(['a', 'b', 'c', 'd']);
+    expect(story.wait(600).homes()).toEqual(['d']);
+    expect(story.conditions.Stalled).toBe('True/ReplicasLost');
+    expect(messageOf(story.deployment, 'Stalled')).toContain(
+      'give the annotation modelplane.ai/retry a new value',
+    );
+    expect(story.command('retry').finish().homes()).toEqual(['a']);
+  });
+
+  test('is told from one that fails once in a long while', () => {
+    const story = start(fleetOf('a', 'b'));
+    for (const [position, home] of ['a', 'b', 'a', 'b', 'a'].entries()) {
+      expect(story.finish().homes()).toEqual([home]);
+      crashOn(story.wait(position === 3 ? 3600 : 0), home);
+      story.wait(10);
+    }
+  });
+
+  test('takes a fix on every replica at once', () => {
+    const story = start(fleetOf('a', 'b', 'c'), { replicas: 2 });
+    story.breakImage('engine:v1');
+    story
+      .wait(100)
+      .edit({ image: 'engine:v2' })
+      .wait(loadSeconds + 20);
+    expect(story.finish().images()).toEqual({ 'engine:v2': 2 });
+    expect(story.replicas()).toHaveLength(2);
+  });
+});
+
+describe('a new replica that misses its deadline', () => {
+  test.each([
+    ['a scale-up', { replicas: 2 }, ['a', 'c']],
+    ['a first deployment whose other replica is ready', { replicas: 2, image: 'engine:v2' }, ['a', 'c'], 0],
+  ])('tries another cluster in %s', (_, edit, homes, replicas = 1) => {
+    const story = start(fleetOf('a', 'b', 'c'), { replicas });
+    story.sim.cluster('b').breakPods({ image: edit.image ?? 'engine:v1' });
+    expect(story.edit(edit).wait(235).homes()).toEqual(['a', 'b']);
+    expect(story.finish().homes()).toEqual(homes);
+  });
+
+  test('stays, and stalls, if its revision has never worked', () => {
+    const story = start(fleetOf('a', 'b'), { replicas: 0 });
+    story.sim.cluster('a').breakPods({ image: 'engine:v1' });
+    expect(story.edit({ replicas: 1 }).wait(600)).toMatchObject({
+      most: 1,
+      conditions: { Stalled: 'True/ProgressDeadlineExceeded' },
+    });
+  });
+
+  test.each([
+    [false, { 'engine:v2': 2 }, 'False/NotStalled'],
+    [true, { 'engine:v1': 2 }, 'True/RolloutAborted'],
+  ])('in a rollout with progressDeadlineAbort %s ends on %j', (progressDeadlineAbort, images, Stalled) => {
+    const story = start([plainCluster('a', { nodes: 2 }), plainCluster('b', { nodes: 3 })], {
+      replicas: 2,
+      strategy: { ...strategy, progressDeadlineAbort, maxUnavailable: 0, drainSeconds: 0 },
+    });
+    // The replica on b is updated first, and shows that the revision works.
+    story.sim.cluster('a').breakPods({ image: 'engine:v2' });
+    story.edit({ image: 'engine:v2' }).wait(600);
+    expect([story.images(), story.conditions.Stalled, story.fewest]).toEqual([images, Stalled, 2]);
+  });
+});
+
+test.each([
+  ['had served', 0],
+  ['was still loading', 1],
+])('a pool that shrinks moves a replica that %s', (_, added) => {
+  const story = start([plainCluster('east', { nodes: 2 })], {
+    replicas: 2 - added,
+    strategy: { failoverAfterSeconds: 60 },
+  });
+  story.edit({ replicas: 2 }).wait(10);
+  story.sim.apply(plainCluster('east', { nodes: 1 }), plainCluster('west'));
+  expect(story.wait(60 + 75 + loadSeconds).homes()).toEqual(['east', 'west']);
+  expect(conditions(story.sim.get(chat))).toEqual(healthyDeployment);
+});
+
+test('failover takes the traffic of one dark replica for each replacement that serves', () => {
+  const story = start([plainCluster('east', { nodes: 3 }), plainCluster('west', { nodes: 5 })], {
+    replicas: 6,
+  });
+  story.sim.cluster('east').setReachable(false);
+  const weights = () =>
+    story.sim
+      .list('ModelEndpoint')
+      .filter(({ metadata }) => metadata.labels['modelplane.ai/cluster'] === 'east')
+      .map(({ spec }) => spec.weight ?? 1)
+      .sort();
+  story.wait(150);
+  expect(weights()).toEqual([1, 1, 1]);
+  story.wait(150);
+  expect([weights(), story.fewest]).toEqual([[0, 0, 1], 6]);
+});
