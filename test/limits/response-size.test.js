@@ -111,7 +111,7 @@ describe('a deployment that nearly fills the response', () => {
   test('says why a drain has nowhere to go', () => {
     const story = start(25);
     const before = podIds(story.sim, 'east', 'west');
-    story.sim.apply(cluster('west', { taints: drainTaint }));
+    story.sim.apply(cluster('west', { nodes: 4, taints: drainTaint }));
     story.wait(70);
     expect(messageOf(story.deployment, 'ReplicasScheduled')).toContain(
       "1 with no room for another replica in Crossplane's 4 MiB response (east)",
