@@ -173,6 +173,14 @@ describe('a new replica that misses its deadline', () => {
     expect(story.finish().homes()).toEqual(homes);
   });
 
+  test('is Stalled while a pause keeps a fix from it', () => {
+    const story = start(fleetOf('a'), { replicas: 0 });
+    story.breakImage('engine:v1');
+    story.edit({ replicas: 1 }).wait(10).edit({ paused: true, image: 'engine:v2' });
+    expect(story.wait(250).conditions.Stalled).toBe('True/ProgressDeadlineExceeded');
+    expect(story.edit({ paused: false }).wait(5).finish().conditions).toEqual(healthyDeployment);
+  });
+
   test('stays, and stalls, if its revision has never worked', () => {
     const story = start(fleetOf('a', 'b'), { replicas: 0 });
     story.sim.cluster('a').breakPods({ image: 'engine:v1' });

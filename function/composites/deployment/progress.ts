@@ -58,10 +58,11 @@ function aborted({ pass, plan, activity }: PassResult): Finding | undefined {
   };
 }
 
-/** After a pass, only replicas that stay on the target count. Without one, we can't tell which those are. */
-function replicaStalls({ replicas }: Summary, hadPass: boolean): Finding | undefined {
+/** A replica that is about to be updated or removed doesn't count. Without a pass we can't tell which those are. */
+function replicaStalls({ replicas }: Summary, result?: PassResult): Finding | undefined {
   return aggregateReplicas(replicas, (replica) => {
-    const counts = !hadPass || (replica.upToDate && !replica.eviction && !replica.surplus);
+    const staysAsItIs = replica.upToDate || result?.activity === 'Paused';
+    const counts = !result || (staysAsItIs && !replica.eviction && !replica.surplus);
     return counts && hasDesiredSpec(replica) ? replica.health.stall : undefined;
   });
 }
@@ -79,7 +80,7 @@ function whyPassStalled(result: PassResult, summary: Summary): Finding | undefin
     aborted(result) ??
     // A stage's failure comes with advice, which a loss must not hide.
     (failure ? undefined : lastingLoss(result)) ??
-    replicaStalls(summary, true) ??
+    replicaStalls(summary, result) ??
     failure ??
     (result.pastDeadline ? deadlineExceeded(result, summary) : undefined)
   );
@@ -88,7 +89,7 @@ function whyPassStalled(result: PassResult, summary: Summary): Finding | undefin
 /** What needs a person, if anything does. */
 export function whyStalled(decision: Decision, summary: Summary): Finding | undefined {
   if (!isHold(decision)) return whyPassStalled(decision, summary);
-  return decision.cause.reason === 'InvalidSpec' ? decision.cause : replicaStalls(summary, false);
+  return decision.cause.reason === 'InvalidSpec' ? decision.cause : replicaStalls(summary);
 }
 
 function describePause({ pass, plan }: PassResult): string {
