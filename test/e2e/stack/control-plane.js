@@ -107,8 +107,10 @@ export async function startControlPlane(programs) {
     spec: { ...crd.spec, conversion: undefined },
   }));
   const namespaces = ['crossplane-system', 'modelplane-system'].map(namespaceNamed);
-  const ourRole = readManifests(packagePath('rbac/crossplane.yaml'));
-  for (const manifest of [...providerCrds, ...namespaces, ...chartRoles(core), ...ourRole])
+  const ours = ['rbac/crossplane.yaml', 'install/namespace-deletion.yaml'].flatMap((path) =>
+    readManifests(packagePath(path)),
+  );
+  for (const manifest of [...providerCrds, ...namespaces, ...chartRoles(core), ...ours])
     await admin.apply(manifest);
   await cluster.install(join(core, 'cluster/crds'), crdFolder('gateway-api-v1.5.1'));
   cluster.startControllers(['clusterrole-aggregation', 'deployment', 'replicaset', 'job']);
