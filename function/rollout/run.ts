@@ -5,6 +5,7 @@ import { identityOf } from '../composition/handler.ts';
 import { holdAll } from '../composition/hold.ts';
 import type { Finding } from '../conditions/finding.ts';
 import type { SelectorBudgets } from '../scheduling/selector-budgets.ts';
+import { countServing } from './availability.ts';
 import { execute, type StageOutcome } from './executor.ts';
 import { enforceForcedDrains } from './forced-drain.ts';
 import { latestModelWeights } from './model-weights.ts';
@@ -17,7 +18,7 @@ import {
   deadlineTimerPrefix,
   hasReplicaPastDeadline,
 } from './policy/deadline.ts';
-import { lossTimer } from './policy/loss.ts';
+import { awaitedReplicas, lossTimer } from './policy/loss.ts';
 import type { Replica } from './replica.ts';
 import { type Revision, revisionOf } from './revision.ts';
 import { stages } from './stages.ts';
@@ -41,7 +42,7 @@ export interface PassResult {
   outcomes: readonly StageOutcome[];
   activity: Activity | undefined;
   pastDeadline: boolean;
-  /** A loss of replicas has outlasted the progress deadline. */
+  /** A loss of replicas has outlasted the progress deadline. A lost canary only stalls its rollout, while enough others serve. */
   hasLastingLoss: boolean;
 }
 
@@ -131,7 +132,12 @@ export function runPass(call: Call, input: PassInput): PassResult | undefined {
     ...interrupted,
     ...timers.map(({ name, startedAt }) => [name, startedAt] as const),
   ]);
-  const pastDeadline = hasExpired(deadline) || hasReplicaPastDeadline(pass, plan);
+  // Replacing a lost replica looks like progress, but must not keep a rollout from its deadline.
+  const isRolloutLost =
+    hasExpired(loss) &&
+    activity === 'RollingOut' &&
+    awaitedReplicas(plan.replicas).some(({ upToDate }) => upToDate);
+  const pastDeadline = hasExpired(deadline) || hasReplicaPastDeadline(pass, plan) || isRolloutLost;
   const isBlocked = outcomes.some(({ stage, result }) => stage.name === 'update' && result === 'failed');
   const stalled = ((pastDeadline || isBlocked) && !plan.isUpdating) || undefined;
   const rollout = plan.state.rollout && { ...plan.state.rollout, stalled };
@@ -141,7 +147,7 @@ export function runPass(call: Call, input: PassInput): PassResult | undefined {
     outcomes,
     activity,
     pastDeadline,
-    hasLastingLoss: hasExpired(loss),
+    hasLastingLoss: hasExpired(loss) && (!isRolloutLost || countServing(plan.replicas) < spec.replicas),
   };
 }
 

@@ -1,5 +1,5 @@
 import { chat, conditions, healthyDeployment, messageOf, podIds } from '../support/world.js';
-import { loadSeconds, plainCluster, Story } from './story.js';
+import { drainTaint, loadSeconds, plainCluster, Story } from './story.js';
 
 const strategy = { failoverAfterSeconds: 60, progressDeadlineSeconds: 240 };
 const fleetOf = (...names) => names.map((name) => plainCluster(name));
@@ -98,6 +98,27 @@ describe('a replica that goes down', () => {
     expect(story.wait(30).homes()).toEqual(['a', 'c']);
     expect(story.shares()).toEqual({ 'engine:v1': 50, 'engine:v2': 50 });
   });
+});
+
+test('a canary that goes down for good aborts at the deadline, though it is replaced meanwhile', () => {
+  const canary = { steps: [{ setWeight: 50 }, { setWeight: 60 }] };
+  const story = start(fleetOf('a', 'b', 'c'), {
+    strategy: { ...strategy, canary, progressDeadlineAbort: true },
+  });
+  story.edit({ image: 'engine:v2' }).until(({ deployment }) => deployment.status.replicas.serving === 2);
+  story.breakImage('engine:v2');
+  expect(story.untilReason('Stalled', 'RolloutAborted', 245)).toBeGreaterThanOrEqual(240);
+  expect([story.most, story.fewest, story.wait(30).homes()]).toEqual([3, 1, ['a']]);
+});
+
+test.each([
+  ['scales up', (story) => story.edit({ replicas: 2 }), ['a', 'b']],
+  ['is drained', (story) => story.sim.apply(plainCluster('a', { taints: drainTaint })), ['b']],
+])('a deployment that is paused with no rollout under way %s', (_, act, homes) => {
+  const story = start(fleetOf('a', 'b')).edit({ paused: true });
+  act(story);
+  expect(story.wait(60 + loadSeconds + 90).homes()).toEqual(homes);
+  expect(story.conditions).toEqual({ ...healthyDeployment, Progressing: 'False/Paused' });
 });
 
 describe('a model that fails everywhere', () => {

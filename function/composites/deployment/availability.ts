@@ -34,12 +34,13 @@ export function replicasServing({ wanted, shortfall, replicas, notReady }: Summa
       message: `0 of ${wanted} serving. ${worst.message}`,
     });
   }
+  const isScaledToZero = wanted === 0 && shortfall?.reason !== 'InvalidSpec';
   return condition(
     'ReplicasServing',
     'False',
-    shortfall && (wanted > 0 || shortfall.reason === 'InvalidSpec')
-      ? { reason: 'NoReplicasScheduled', message: shortfall.message }
-      : { reason: 'ScaledToZero', message: 'spec.replicas is 0' },
+    isScaledToZero
+      ? { reason: 'ScaledToZero', message: 'spec.replicas is 0' }
+      : { reason: 'NoReplicasScheduled', message: shortfall?.message ?? 'No replica exists' },
   );
 }
 

@@ -52,9 +52,11 @@ function aborted({ pass, plan, activity }: PassResult): Finding | undefined {
   const course = stable
     ? `replicas ${activity ? 'are returning' : 'have returned'} to stable revision ${stable.id}`
     : 'there is no stable revision to return to';
+  const obstacle =
+    activity && plan.shortfall ? ` They have nowhere to go: ${bounded(plan.shortfall.message, 400)}.` : '';
   return {
     reason: 'RolloutAborted',
-    message: `Revision ${latest.id} was aborted, and ${course}. Change the template, or give the annotation ${annotation.retry} a new value. At the time: ${cause}`,
+    message: `Revision ${latest.id} was aborted, and ${course}.${obstacle} Change the template, or give the annotation ${annotation.retry} a new value. At the time: ${cause}`,
   };
 }
 

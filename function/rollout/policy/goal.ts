@@ -107,7 +107,8 @@ export function goalOf(pass: Pass, state: RolloutState, replicas: readonly Repli
   // No further replica takes the target while the rollout is paused, is aborted with nothing to return to, or has a
   // replica that is stuck on the target.
   const isAborted = state.rollout?.aborted !== undefined;
-  const isFrozen = isAborted ? pass.target === pass.latest : pass.spec.paused || stuck.length > 0;
+  const isHeld = (pass.spec.paused && pass.stable !== pass.target) || stuck.length > 0;
+  const isFrozen = isAborted ? pass.target === pass.latest : isHeld;
   const targetReplicas = isFrozen ? Math.min(goal.targetReplicas, onTarget) : goal.targetReplicas;
   // A replica of a revision that has never worked is no use, so as far as maxSurge allows it counts as a surge.
   const useless = stuck.filter(
