@@ -45,6 +45,8 @@ export const annotation = {
   served: `${apiGroup}/served`,
   /** On a ModelReplica: the failed replicas that it stands in for, oldest first, each as `cluster/uid`. */
   replaces: `${apiGroup}/replaces`,
+  /** On a ModelEndpoint that a forced drain has given weight 0: its weight before that, or empty if it had none. */
+  previousWeight: `${apiGroup}/previous-weight`,
   /** Set by users. Each new value starts a failed run, or an aborted rollout, again. */
   retry: `${apiGroup}/retry`,
   /** Set by users. Each new value ends the canary's current pause. */

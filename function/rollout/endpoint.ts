@@ -1,19 +1,35 @@
 /** The ModelEndpoint through which ModelServices reach a replica. */
-import { apiVersion } from '../api/labels.ts';
+import { annotation, apiVersion } from '../api/labels.ts';
 import { modelEndpoint } from '../api/model-endpoint.ts';
 import type { Finding } from '../conditions/finding.ts';
 import { conditionOf } from '../kube/condition.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { originOf } from '../routing/backend.ts';
-import { numberAt, withoutUndefined } from '../util/fields.ts';
+import { fieldsAt, numberAt, withoutUndefined } from '../util/fields.ts';
 import { routePrefix } from '../workloads/names.ts';
 import type { Dependencies } from './observe/dependencies.ts';
-import { type Replica, withheldAs } from './replica.ts';
+import { annotated, type Replica, withheldAs } from './replica.ts';
 import { type Owner, slotLabels } from './slots.ts';
 
 /** An endpoint's own `spec.weight`, if it sets one. */
 export function endpointWeight(endpoint: KubeObject | undefined): number | undefined {
   return numberAt(endpoint, 'spec', 'weight');
+}
+
+/** The endpoint with weight 0. It remembers its weight, since no stage would restore that while the deployment holds. */
+export function cutOff(endpoint: KubeObject): KubeObject {
+  const previous =
+    endpoint.metadata.annotations?.[annotation.previousWeight] ?? String(endpointWeight(endpoint) ?? '');
+  return {
+    ...annotated(endpoint, annotation.previousWeight, previous),
+    spec: { ...fieldsAt(endpoint, 'spec'), weight: 0 },
+  };
+}
+
+function weightBeforeCutOff(endpoint: KubeObject | undefined): number | undefined {
+  const previous = endpoint?.metadata.annotations?.[annotation.previousWeight];
+  if (previous === undefined) return endpointWeight(endpoint);
+  return /^\d{1,7}$/.test(previous) ? Number(previous) : undefined;
 }
 
 /** Where a replica answers, if its cluster's address is known. */
@@ -37,7 +53,7 @@ export function withEndpoint(owner: Owner, dependencies: Dependencies, replica: 
   if (url === undefined) return replica;
 
   const labels = { ...replica.desired.metadata.labels, ...slotLabels(owner, replica) };
-  const weight = endpointWeight(observed);
+  const weight = weightBeforeCutOff(observed);
   const endpoint: KubeObject = {
     apiVersion,
     kind: modelEndpoint.kind,

@@ -1,5 +1,5 @@
 import { forcedDrainDemand } from '../scheduling/forced-drain.ts';
-import { fieldsAt } from '../util/fields.ts';
+import { cutOff } from './endpoint.ts';
 import type { Dependencies } from './observe/dependencies.ts';
 import type { Replica } from './replica.ts';
 
@@ -17,6 +17,6 @@ export function enforceForcedDrains(
     if (demand === 'stop') return [];
     const { endpoint } = replica;
     if (demand === undefined || !endpoint) return [replica];
-    return [{ ...replica, endpoint: { ...endpoint, spec: { ...fieldsAt(endpoint, 'spec'), weight: 0 } } }];
+    return [{ ...replica, endpoint: cutOff(endpoint) }];
   });
 }

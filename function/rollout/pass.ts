@@ -26,6 +26,8 @@ export interface Pass {
   target: Revision;
   /** The last revision on which every replica was ready. Absent on a first deployment, and if the state was lost. */
   stable: Revision | undefined;
+  /** The template has a revision that the last pass did not see. */
+  isNewRollout: boolean;
   /** The retry annotation has a new value. */
   isRetried: boolean;
   clock: Clock;

@@ -105,6 +105,7 @@ export function runPass(call: Call, input: PassInput): PassResult | undefined {
     latest,
     target,
     stable,
+    isNewRollout: stored.rollout?.revision !== latest.id,
     isRetried: state.consumed.retry !== stored.consumed.retry,
     clock,
     selectorBudgets,

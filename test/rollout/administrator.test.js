@@ -52,6 +52,14 @@ describe('a forced drain takes the traffic two minutes after its grace period, a
   });
 });
 
+test('a forced drain that is cancelled gives the traffic back, even to a deployment that holds', () => {
+  const story = new Story([plainCluster('east')], {}).edit({ cel: 'device.capacity[' });
+  story.sim.apply(forced);
+  expect(story.wait(gracePeriodSeconds + 120 + 2 * lag).shares()).toEqual({});
+  story.sim.apply(plainCluster('east'));
+  expect(story.wait(2 * lag).shares()).toEqual({ 'engine:v1': 100 });
+});
+
 test('a deletion of a cluster that was refused does not happen when its last replica leaves', () => {
   const story = new Story([plainCluster('east')], {});
   expect(() => story.sim.delete(east)).toThrow('is in use');

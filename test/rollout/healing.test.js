@@ -74,7 +74,7 @@ describe('a replica that goes down', () => {
       Stalled: 'True/ReplicasLost',
     });
     expect(messageOf(story.deployment, 'Stalled')).toMatch(
-      /down for 240 seconds.* on east: ModelDown.*To fix: add nodes/,
+      /for 240 seconds.* on east: ModelDown.*To fix: add nodes/,
     );
     expect(warnings(story)).toEqual(['ModelDown', 'InsufficientCapacity', 'ReplicasLost']);
     story.sim.apply(plainCluster('west'));
@@ -255,4 +255,90 @@ test('failover takes the traffic of one dark replica for each replacement that s
   expect(weights()).toEqual([1, 1, 1]);
   story.wait(150);
   expect([weights(), story.fewest]).toEqual([[0, 0, 1], 6]);
+});
+
+describe('while a new revision has never worked', () => {
+  const slowDeadline = { strategy: { ...strategy, progressDeadlineSeconds: 1800 } };
+
+  test.each([
+    ['a replica that is surging in place', [plainCluster('a', { nodes: 2 }), plainCluster('b')]],
+    ['an old replica whose successor is loading', fleetOf('a', 'b', 'c')],
+  ])('the loss of %s is made up for on the stable revision', (_, fleet) => {
+    const story = start(fleet, slowDeadline);
+    story.breakImage('engine:bad');
+    story.edit({ image: 'engine:bad' }).wait(10).sim.cluster('a').failNode('gpus-0', 9999);
+    expect(story.wait(60 + loadSeconds + 15).shares()).toEqual({ 'engine:v1': 100 });
+    expect(story.wait(120).replicas()).toHaveLength(2);
+  });
+
+  test('a short crash does not unblock its rollout', () => {
+    const story = start(fleetOf('a'), { strategy: { failoverAfterSeconds: 2 * loadSeconds } });
+    story.edit({ image: 'engine:v2' }).untilReason('Stalled', 'RolloutBlocked');
+    crashOn(story, 'a');
+    story.wait(10).sim.cluster('a').healPods();
+    expect([story.wait(loadSeconds + 10).images(), story.conditions.Stalled]).toEqual([
+      { 'engine:v1': 1 },
+      'True/RolloutBlocked',
+    ]);
+  });
+
+  test('and the stable one is forgotten, no replacement is placed that the canary has no use for', () => {
+    const canary = { steps: [{ setWeight: 25 }] };
+    const story = start(fleetOf('a', 'b', 'c', 'd'), {
+      replicas: 2,
+      strategy: { ...slowDeadline.strategy, canary },
+    });
+    story.breakImage('engine:bad');
+    story.edit({ image: 'engine:bad' }).wait(10).eraseState();
+    crashOn(story, 'a');
+    expect(story.wait(120).most).toBe(3);
+  });
+});
+
+describe('healing goes on', () => {
+  test('past a replica that has nowhere to go', () => {
+    const story = start([plainCluster('a', { nodes: 3 })]);
+    story.edit({ replicas: 2 }).wait(1).sim.cluster('a').failNode('gpus-1', 9999);
+    story.untilReason('Stalled', 'ProgressDeadlineExceeded');
+    story.sim.cluster('a').failNode('gpus-0', 9999);
+    expect(story.wait(60 + loadSeconds + 15).shares()).toEqual({ 'engine:v1': 100 });
+  });
+
+  test.each([
+    ['is drained', (story) => story.sim.apply(plainCluster('b', { taints: drainTaint }))],
+    ['goes dark', (story) => story.sim.cluster('b').setReachable(false)],
+  ])("when a replacement's cluster %s, and the next cluster can't start it", (_, disturb) => {
+    const story = start(fleetOf('a', 'b', 'c', 'd'));
+    for (const name of ['b', 'c']) story.sim.cluster(name).breakPods({ image: 'engine:v1' });
+    crashOn(story, 'a');
+    disturb(story.wait(70));
+    story.until(() => story.homes().includes('c'));
+    expect(story.wait(20).homes()).toContain('a');
+    story.until(({ conditions }) => conditions.Ready === 'True', 400);
+    expect(story.homes().at(-1)).toBe('d');
+  });
+});
+
+test('a slow crash loop gets three replacements that come too late, and then stalls', () => {
+  const story = start(fleetOf('a', 'b'));
+  const replaced = [];
+  for (let crashes = 0; crashes < 4; crashes += 1) {
+    crashOn(story, 'a');
+    story.wait(5).sim.cluster('a').healPods();
+    replaced.push([story.wait(70).replicas().length, story.conditions.Stalled]);
+    story.wait(50);
+  }
+  expect(replaced).toEqual([...Array(3).fill([2, 'False/NotStalled']), [1, 'True/ReplicasLost']]);
+});
+
+test('a replica whose engines run is kept while routes are refused everywhere', () => {
+  const story = start(fleetOf('a', 'b', 'c', 'd'));
+  const pods = podIds(story.sim, 'a');
+  story.onClusters((each) => each.refuseRoutes('NotAllowedByListeners'));
+  story.wait(60 + 3 * 240 + 60);
+  expect([story.homes(), podIds(story.sim, 'a'), story.conditions.Stalled]).toEqual([
+    ['a', 'd'],
+    pods,
+    'True/ReplicasLost',
+  ]);
 });

@@ -38,7 +38,7 @@ function lastingLoss({ pass, plan, hasLastingLoss }: PassResult): Finding | unde
   const awaited = awaitedReplicas(plan.replicas);
   const why = aggregateReplicas(awaited, ({ health }) => health.unready);
   const clauses = [
-    `Replicas that served have been down for ${pass.spec.strategy.progressDeadlineSeconds} seconds, and no replacement serves`,
+    `At every moment for ${pass.spec.strategy.progressDeadlineSeconds} seconds, some replica that had served has been down`,
     ...(awaited.some(isExhausted) ? [exhaustedAdvice] : []),
     ...[why, plan.shortfall].flatMap((finding) => (finding ? bounded(finding.message, 380) : [])),
   ];

@@ -66,7 +66,7 @@ function countsToPlace(pass: Pass, { goal, replicas }: Plan): [Revision, number]
   const atOnce = Math.max(0, missing - oldAndServing) + Math.max(1, maxSurge + maxUnavailable);
   const counts: [Revision, number][] = [[target, goal.isCanary ? missing : Math.min(missing, atOnce)]];
   if (!isOneRevision) counts.push([stable, goal.oldReplicas + (goal.isStalled ? Math.max(0, missing) : 0)]);
-  const replacements = awaitingReplacement(replicas).map((replica) => revisionToReplace(pass, replica));
+  const replacements = awaitingReplacement(pass, replicas).map((replica) => revisionToReplace(pass, replica));
   return counts
     .map(([revision, count]): [Revision, number] => [
       revision,

@@ -1,11 +1,12 @@
 /** Finds the replicas that have failed, and pairs each with its replacement. stages/healing.ts places those. */
+import { isTerminating } from '../../kube/object.ts';
 import { secondsSince } from '../../kube/time.ts';
 import { hasServed, isOvercommitted, poolNamesOf } from '../../scheduling/claims.ts';
 import { perObject } from '../../util/memo.ts';
 import { isLost } from '../availability.ts';
 import type { Pass } from '../pass.ts';
 import { revisionOn } from '../replica-spec.ts';
-import type { Replica } from '../replica.ts';
+import { type Replica, withChanges } from '../replica.ts';
 import { predecessorsOf, uidOf, withPredecessors } from '../state/predecessors.ts';
 import { hasExpired, type Timer, timerOf } from '../state/timers.ts';
 
@@ -17,14 +18,18 @@ const finishedRevisions = perObject(
     new Set(replicas.filter(({ health }) => health.finished).map(({ observed }) => revisionOn(observed))),
 );
 
-/** Whether some replica has been fully ready on the revision that this one has. If none has, it may be at fault. */
+/** Whether some replica has been fully ready on this revision. If none has, the revision may be at fault. */
 export function hasRevisionWorked(
   { stable }: Pass,
   replicas: readonly Replica[],
-  { desired }: Replica,
+  id: string | undefined,
 ): boolean {
-  const id = revisionOn(desired);
   return id === stable?.id || finishedRevisions(replicas).has(id);
+}
+
+/** The target has yet to work anywhere, and there is a stable revision to use instead. */
+export function isTargetOnTrial(pass: Pass, replicas: readonly Replica[]): boolean {
+  return pass.stable !== undefined && !hasRevisionWorked(pass, replicas, pass.target.id);
 }
 
 /** A replica in a pool that has shrunk may never get a node, so there even a start counts as being down. */
@@ -44,8 +49,9 @@ function downTimer(pass: Pass, replica: Replica): Timer | undefined {
 /** A replica that its cluster refuses, or that waits for its cache, reports no deadline of its own. */
 function hasMissedDeadline({ spec, clock }: Pass, { health, observed, desired }: Replica): boolean {
   if (health.stall?.reason === 'ProgressDeadlineExceeded') return true;
+  if (!observed || isTerminating(observed)) return false;
   if (!health.moving || health.isStale || (hasServed(desired) && !health.progressedAt)) return false;
-  const since = health.progressedAt ?? observed?.metadata.creationTimestamp;
+  const since = health.progressedAt ?? observed.metadata.creationTimestamp;
   return secondsSince(since, clock.now) >= spec.strategy.progressDeadlineSeconds;
 }
 
@@ -53,38 +59,67 @@ function deservesAnotherCluster(pass: Pass, replicas: readonly Replica[], replic
   const { spec, stable, target } = pass;
   // The user has said what a missed deadline in a rollout should do instead.
   const aborts = spec.strategy.progressDeadlineAbort && replica.upToDate && stable && stable !== target;
-  return !aborts && hasMissedDeadline(pass, replica) && hasRevisionWorked(pass, replicas, replica);
+  return (
+    !aborts &&
+    hasMissedDeadline(pass, replica) &&
+    hasRevisionWorked(pass, replicas, revisionOn(replica.desired))
+  );
 }
 
-/** How long a replacement has been serving. It is read when the replacement goes down, so a settled one never changes. */
+/** How long a replacement has been serving. Its expiry acts only once it goes down, so a settled deployment never changes. */
 function upTimer({ clock }: Pass, replica: Replica): Timer | undefined {
   return predecessorsOf(replica).length > 0
     ? timerOf(clock, `up/${replica.name}`, recoveredSeconds)
     : undefined;
 }
 
-/** A replacement becomes an ordinary replica on a retry, if what it replaces recovers, or if it has served for long. */
-function withPredecessorsChecked(pass: Pass, recovered: ReadonlySet<string>, replica: Replica): Replica {
-  const isOver =
-    pass.isRetried ||
-    predecessorsOf(replica).some(({ uid }) => recovered.has(uid)) ||
-    (replica.health.serving === 'False' && hasExpired(upTimer(pass, replica)));
+/** Earlier failures are forgotten on a retry, and once the replica has served for long. */
+function withOldFailuresForgotten(pass: Pass, replica: Replica): Replica {
+  const isOver = pass.isRetried || (replica.health.serving === 'False' && hasExpired(upTimer(pass, replica)));
   return isOver ? withPredecessors(replica, []) : replica;
 }
 
-/** Evicts each replica that has a replacement, so that the goal counts the replacement in its place. */
+/**
+ * If a replica recovers, its replacement becomes an ordinary replica, and so is usually surplus. The one that recovered
+ * takes over the count of failures, so that a slow crash loop doesn't get replacements for ever.
+ */
+function withRecoveriesNoted(replicas: readonly Replica[]): Replica[] {
+  const recovered = new Map(
+    replicas
+      .filter(({ health, failure }) => health.serving === 'True' && !failure)
+      .map((replica) => [uidOf(replica), replica]),
+  );
+  return withChanges(
+    replicas,
+    replicas.flatMap((replacement) => {
+      const predecessors = predecessorsOf(replacement);
+      const [survivor] = predecessors.flatMap(({ uid }) => recovered.get(uid) ?? []);
+      if (!survivor) return [];
+      const failures = predecessors.map(({ cluster }) => ({ cluster, uid: '' }));
+      return [withPredecessors(replacement, []), withPredecessors(survivor, failures)];
+    }),
+  );
+}
+
+/**
+ * Evicts each replica that has a replacement, so that the goal counts the replacement in its place. Until that serves,
+ * one of its predecessors is kept: one whose engines still run, or else the latest.
+ */
 function withReplacedEvicted(replicas: readonly Replica[]): Replica[] {
-  const superseded = new Map<string, boolean>();
+  const byUid = new Map(replicas.map((replica) => [uidOf(replica), replica]));
+  const superseded = new Map<Replica, boolean>();
   for (const replacement of replicas) {
-    const predecessors = predecessorsOf(replacement);
-    for (const [position, { uid }] of predecessors.entries()) {
-      const isDone = replacement.health.serving === 'True' || position < predecessors.length - 1;
-      superseded.set(uid, isDone || superseded.get(uid) === true);
-    }
+    const predecessors = predecessorsOf(replacement).flatMap(({ uid }) => byUid.get(uid) ?? []);
+    const kept = predecessors.find(({ health }) => !health.down) ?? predecessors.at(-1);
+    for (const each of predecessors)
+      superseded.set(
+        each,
+        superseded.get(each) === true || each !== kept || replacement.health.serving === 'True',
+      );
   }
   return replicas.map((replica) =>
-    !replica.eviction && superseded.has(uidOf(replica))
-      ? { ...replica, eviction: { cause: 'failure', superseded: superseded.get(uidOf(replica)) } }
+    !replica.eviction && superseded.has(replica)
+      ? { ...replica, eviction: { cause: 'failure', superseded: superseded.get(replica) } }
       : replica,
   );
 }
@@ -101,10 +136,7 @@ export function findFailures(
     if (hasExpired(down)) return { ...replica, failure: 'down' };
     return deservesAnotherCluster(pass, inspected, replica) ? { ...replica, failure: 'deadline' } : replica;
   });
-  const recovered = new Set(
-    judged.filter(({ health, failure }) => health.serving === 'True' && !failure).map(uidOf),
-  );
-  const replicas = judged.map((replica) => withPredecessorsChecked(pass, recovered, replica));
+  const replicas = withRecoveriesNoted(judged.map((replica) => withOldFailuresForgotten(pass, replica)));
   const up = replicas
     .filter(({ health }) => health.serving !== 'False')
     .flatMap((replica) => upTimer(pass, replica) ?? []);

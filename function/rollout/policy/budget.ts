@@ -2,7 +2,7 @@
 import type { ModelDeploymentSpec } from '../../api/model-deployment.ts';
 import { footprintOf } from '../../scheduling/claims.ts';
 import { canServe, countServing, isIdle } from '../availability.ts';
-import { hasRevisionWorked } from '../observe/failures.ts';
+import { isTargetOnTrial } from '../observe/failures.ts';
 import type { Pass, Plan } from '../pass.ts';
 import type { Replica } from '../replica.ts';
 
@@ -42,7 +42,7 @@ export interface Budget extends Cost {
   allowsSurge: boolean;
   /** A surge is under way, and will free its extra devices when it ends. */
   isSurging: boolean;
-  /** Some replica has the target revision, and none has been ready on it. */
+  /** The target has yet to be ready anywhere, and its rollout did not start in this pass. */
   isOnTrial: boolean;
   minAvailable: number;
 }
@@ -68,7 +68,7 @@ export function budgetOf(pass: Pass, { goal, replicas }: Plan, upToDate: readonl
     unavailable: countServing(replicas) - minAvailable,
     allowsSurge: maxSurge > 0 || goal.isCanary,
     isSurging: surgingInPlace > 0 || (extraReplicas > 0 && starting.length > 0),
-    isOnTrial: upToDate.some((replica) => replica.observed && !hasRevisionWorked(pass, replicas, replica)),
+    isOnTrial: isTargetOnTrial(pass, replicas) && !pass.isNewRollout,
     minAvailable,
   };
 }

@@ -2,7 +2,7 @@ import type { ModelDeploymentSpec } from '../../api/model-deployment.ts';
 import type { CanaryStep } from '../../api/strategy.ts';
 import { digest } from '../../util/digest.ts';
 import { canServe } from '../availability.ts';
-import { hasRevisionWorked } from '../observe/failures.ts';
+import { isTargetOnTrial } from '../observe/failures.ts';
 import type { Pass } from '../pass.ts';
 import { type Replica, withheldAs } from '../replica.ts';
 import type { RolloutState } from '../state/stored.ts';
@@ -100,24 +100,25 @@ export function goalOf(pass: Pass, state: RolloutState, replicas: readonly Repli
   const reachable = replicas.filter(({ eviction }) => eviction?.cause !== 'failover');
   const goal = goalOfStrategy(pass, state, reachable);
   const staying = reachable.filter(({ eviction }) => !eviction);
-  const onTarget = staying.filter(({ upToDate }) => upToDate).length;
+  const onTarget = staying.filter(({ upToDate }) => upToDate);
   const canFallBack = pass.stable !== undefined && pass.stable !== pass.target;
-  const stuck = canFallBack ? staying.filter(({ upToDate, health }) => upToDate && health.stall) : [];
+  const onTrial = isTargetOnTrial(pass, replicas) ? onTarget : [];
+  // What is lost while the target is on trial is made up for on the stable revision, without waiting for the deadline.
+  const isStuck =
+    (canFallBack && onTarget.some(({ health }) => health.stall)) ||
+    (onTrial.length > 0 && replicas.some(({ failure }) => failure === 'down'));
 
-  // No further replica takes the target while the rollout is paused, is aborted with nothing to return to, or has a
-  // replica that is stuck on the target.
+  // No further replica takes the target while the rollout is paused or stuck, or is aborted with nothing to return to.
   const isAborted = state.rollout?.aborted !== undefined;
-  const isHeld = (pass.spec.paused && pass.stable !== pass.target) || stuck.length > 0;
+  const isHeld = (pass.spec.paused && pass.stable !== pass.target) || isStuck;
   const isFrozen = isAborted ? pass.target === pass.latest : isHeld;
-  const targetReplicas = isFrozen ? Math.min(goal.targetReplicas, onTarget) : goal.targetReplicas;
-  // A replica of a revision that has never worked is no use, so as far as maxSurge allows it counts as a surge.
-  const useless = stuck.filter(
-    (replica) => !canServe(replica) && !hasRevisionWorked(pass, replicas, replica),
-  );
-  const surge = Math.min(limitsOf(pass.spec).maxSurge, useless.length, targetReplicas);
-  const oldWanted = Math.max(goal.oldReplicas, wanted - targetReplicas + surge);
+  const targetReplicas = isFrozen ? Math.min(goal.targetReplicas, onTarget.length) : goal.targetReplicas;
+  // A stable replica is added for each replica on trial that doesn't serve, up to maxSurge but at least for one.
+  const silent = isStuck ? onTrial.filter((replica) => !canServe(replica)).length : 0;
+  const standIns = Math.min(Math.max(1, limitsOf(pass.spec).maxSurge), silent, targetReplicas);
+  const oldWanted = Math.max(goal.oldReplicas, wanted - targetReplicas + standIns);
   // Old replicas can be created only from a stable revision. Without one, the missing replicas take the target.
-  const oldReplicas = pass.stable ? oldWanted : Math.min(oldWanted, staying.length - onTarget);
+  const oldReplicas = pass.stable ? oldWanted : Math.min(oldWanted, staying.length - onTarget.length);
   const isStalled = canFallBack && !goal.isCanary && state.rollout?.stalled === true;
   return { ...goal, targetReplicas: Math.max(targetReplicas, wanted - oldReplicas), oldReplicas, isStalled };
 }

@@ -1,25 +1,30 @@
 /** Which failed replicas need a replacement, and on which revision. */
 import { annotation } from '../../api/labels.ts';
+import { isTargetOnTrial } from '../observe/failures.ts';
 import type { Pass } from '../pass.ts';
 import { hasDesiredSpec } from '../replica-spec.ts';
 import type { Replica } from '../replica.ts';
 import type { Revision } from '../revision.ts';
 import { predecessorsOf } from '../state/predecessors.ts';
 
-/** The revision that a failed replica's replacement takes. Only the target and the stable one can be created. */
+/** The revision that a failed replica's replacement takes. An old one's is the stable revision, if that is known. */
 export function revisionToReplace({ target, stable = target }: Pass, { upToDate }: Replica): Revision {
   return upToDate ? target : stable;
 }
 
-/** The failed replicas that no stage so far has found a use or a replacement for. */
-export function awaitingReplacement(replicas: readonly Replica[]): Replica[] {
+/**
+ * The failed replicas that no stage so far has found a use or a replacement for. One on a target that is on trial gets
+ * no replacement: the goal adds a stable replica for it instead.
+ */
+export function awaitingReplacement(pass: Pass, replicas: readonly Replica[]): Replica[] {
   return replicas.filter(
     (replica) =>
       replica.failure &&
       !replica.eviction &&
       !replica.surplus &&
       !replica.retirement &&
-      hasDesiredSpec(replica),
+      hasDesiredSpec(replica) &&
+      !(replica.upToDate && isTargetOnTrial(pass, replicas)),
   );
 }
 

@@ -86,7 +86,7 @@ const waitForModelWeights: UpdateMethod = {
 
 const waitForRecovery: UpdateMethod = {
   name: 'WaitForRecovery',
-  when: 'It has been down for less than `failoverAfterSeconds`, and the new revision is being tried but has yet to be ready anywhere',
+  when: 'It went down after the rollout began and less than `failoverAfterSeconds` ago, and the new revision has yet to be ready anywhere',
   costs: 'Time, so that a short crash does not spread a revision that may never start',
   attempt: ({ replica, budget }) => (budget.isOnTrial && hasJustCrashed(replica) ? wait : undefined),
 };

@@ -1,8 +1,12 @@
 import type { Finding } from '../../conditions/finding.ts';
+import { hasServed } from '../../scheduling/claims.ts';
+import { sortBy } from '../../util/collections.ts';
 import { Allocator } from '../allocator.ts';
-import { countServing } from '../availability.ts';
+import { countServing, isIdle } from '../availability.ts';
 import type { Pass, Plan, StageFunction } from '../pass.ts';
 import { limitsOf } from '../policy/budget.ts';
+import { goalOf } from '../policy/goal.ts';
+import { groupReplicas } from '../policy/groups.ts';
 import {
   awaitingReplacement,
   exhaustedAdvice,
@@ -19,15 +23,48 @@ import { withheldIfUnverified } from './placement.ts';
  * A failed replica keeps its devices until its replacement serves. So that a model which fails everywhere can't take
  * the fleet, only as many are replaced at once as there are replicas that show that the model works.
  */
-function withinLimit({ spec }: Pass, replicas: readonly Replica[], failed: readonly Replica[]): Replica[] {
+function mayReplace({ spec }: Pass, replicas: readonly Replica[], failed: Replica): boolean {
   const kept = new Set(
     replicas.filter(({ eviction, retirement }) => eviction?.cause === 'failure' && !retirement).map(uidOf),
   );
-  const limit = Math.max(1, limitsOf(spec).maxSurge, countServing(replicas));
-  // Replacing a replacement lets its predecessor go, so it takes nothing more.
-  const isSwap = (replica: Replica): boolean => predecessorsOf(replica).some(({ uid }) => kept.has(uid));
-  const others = failed.filter((replica) => !isSwap(replica));
-  return [...failed.filter(isSwap), ...others.slice(0, Math.max(0, limit - kept.size))];
+  // When a replacement is replaced, one of the failed replicas before the new one is deleted, so the total doesn't grow.
+  if (predecessorsOf(failed).some(({ uid }) => kept.has(uid))) return true;
+  return kept.size < Math.max(1, limitsOf(spec).maxSurge, countServing(replicas));
+}
+
+/** The next pass would delete a replacement that the goal has no use for, and this stage would then place it again. */
+function isWanted(pass: Pass, plan: Plan, replicas: readonly Replica[], replacement: Replica): boolean {
+  const goal = goalOf(pass, plan.state, replicas);
+  const { surplus } = groupReplicas(pass, { ...plan, goal, replicas });
+  return !surplus.some(
+    (replica) => !replica.eviction && isIdle(replica) && replica.upToDate === replacement.upToDate,
+  );
+}
+
+/** A replacement that must leave its cluster before it has served hands its predecessors to the replica placed for it. */
+function withPredecessorsHandedOn(replicas: readonly Replica[]): Replica[] {
+  const isLeaving = ({ eviction }: Replica): boolean =>
+    eviction !== undefined && eviction.cause !== 'failure';
+  const covered = new Set(
+    replicas
+      .filter((replica) => !isLeaving(replica))
+      .flatMap(predecessorsOf)
+      .map(({ uid }) => uid),
+  );
+  const leaving = replicas.filter(
+    (replica) =>
+      isLeaving(replica) &&
+      !hasServed(replica.desired) &&
+      predecessorsOf(replica).some(({ uid }) => !covered.has(uid)),
+  );
+  const placed = replicas.filter(({ observed }) => !observed);
+  return withChanges(
+    replicas,
+    leaving.flatMap((replica, position) => {
+      const heir = placed[position];
+      return heir ? withPredecessors(heir, predecessorsOf(replica)) : [];
+    }),
+  );
 }
 
 function placeReplacement(
@@ -53,28 +90,29 @@ function gaveUp(replicas: readonly Replica[]): Finding | undefined {
 
 /** Places a replacement for each failed replica. Later passes keep whichever of the two serves first. */
 export const healing: StageFunction = (pass, plan) => {
-  const failed = awaitingReplacement(plan.replicas);
+  const failed = sortBy(awaitingReplacement(pass, plan.replicas), ({ failure }) => [failure !== 'down']);
   const allocator = new Allocator(pass, plan);
-  const replaced: Replica[] = [];
-  const added: Replica[] = [];
   const unplaced: Replica[] = [];
-  for (const replica of withinLimit(
-    pass,
-    plan.replicas,
-    failed.filter((each) => !isExhausted(each)),
-  )) {
+  let replicas = withPredecessorsHandedOn(plan.replicas);
+  for (const replica of failed) {
+    if (isExhausted(replica) || !mayReplace(pass, replicas, replica)) continue;
     const replacement = placeReplacement(pass, plan, allocator, replica);
-    if (replacement) {
-      added.push(replacement);
-      replaced.push({ ...replica, eviction: { cause: 'failure' } });
-    } else if (replica.failure === 'down') unplaced.push(replica);
+    if (!replacement) {
+      if (replica.failure === 'down') unplaced.push(replica);
+      continue;
+    }
+    const next = inOrder([
+      ...withChanges(replicas, [{ ...replica, eviction: { cause: 'failure' } }]),
+      replacement,
+    ]);
+    if (isWanted(pass, plan, next, replacement)) replicas = next;
   }
 
   const [first] = unplaced;
   const revision = first && revisionToReplace(pass, first);
   const placed = Math.max(0, pass.spec.replicas - unplaced.length);
   return {
-    replicas: inOrder([...withChanges(plan.replicas, replaced), ...added]),
+    replicas,
     shortfall:
       plan.shortfall ??
       (revision && describeShortfall(revision, allocator.rejections(revision), placed, pass.spec.replicas)),

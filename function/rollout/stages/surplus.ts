@@ -6,6 +6,7 @@ import { type Replica, type Retirement, withChanges } from '../replica.ts';
 
 const atOnce: Retirement = { minAvailable: 0, then: 'delete' };
 
+/** It must leave, and we can't tell whether it still answers, as on a cluster that can't be reached. */
 function isEvictedInDoubt(replica: Replica): boolean {
   return replica.eviction !== undefined && !canServe(replica) && !isIdle(replica);
 }
@@ -21,7 +22,7 @@ export const surplus: StageFunction = (pass, plan) => {
 
   // A replica that is down is kept, in case it comes back, until the goal is met without it.
   const isGoalMet = serving >= plan.goal.targetReplicas + plan.goal.oldReplicas;
-  // These may still be answering. Each goes when one more replacement serves, without waiting for the others' turn.
+  // Each replacement that serves lets one of these go, even if the others have no replacement yet.
   let inDoubt = plan.replicas.filter(isEvictedInDoubt).length;
 
   const retire = (replica: Replica, isSurplus: boolean): Retirement | undefined => {

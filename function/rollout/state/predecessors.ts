@@ -7,6 +7,7 @@ import { annotated, type Replica } from '../replica.ts';
 
 export interface Predecessor {
   cluster: string;
+  /** Empty for a failure that only counts towards the limit, because the replica recovered from it. */
   uid: string;
 }
 
