@@ -2,17 +2,12 @@
 import { groupBy } from '../../function/util/collections.ts';
 import { chat, conditionOn } from '../support/world.js';
 import { demand } from './violation.js';
-import { pollSeconds, shapes } from './world.js';
+import { pollSeconds, replicaOf, shapes } from './world.js';
 
 /** A pod may wait this long for the devices of one that is terminating. */
 const terminationLag = 2;
 /** A deployment that is not ready looks at its neighbours every 15 s. */
 export const raceLag = 15 + terminationLag;
-
-/** A gang's workers have no label that names it. */
-function replicaOf({ owner }) {
-  return owner.name.split('-', 2).join('-');
-}
 
 function deploymentOf(replica) {
   return replica.split('-')[0];
@@ -54,8 +49,11 @@ export class Devices {
   /** This one depends on the time alone. */
   check() {
     const world = this.#world;
-    for (const { pod, since } of this.#pending.values()) {
+    for (const waiting of this.#pending.values()) {
+      const { pod, since } = waiting;
       if (world.now - since <= terminationLag) continue;
+      waiting.isBlameless ||= this.#hasLostHardware(pod) || world.cache?.isGoneFor(pod);
+      if (waiting.isBlameless) continue;
       const isRace = this.#isRace(pod, since);
       if (isRace) this.#reached.add('a race');
       demand(
@@ -68,15 +66,23 @@ export class Devices {
 
   /** A pod that waits for good must have stalled its deployment. */
   checkEnding() {
-    for (const { pod } of this.#pending.values()) {
+    for (const { pod, isBlameless } of this.#pending.values()) {
+      if (isBlameless) continue;
       this.#reached.add('a race that nobody could lose');
-      const deployment = this.#world.sim.get({ ...chat, name: deploymentOf(replicaOf(pod)) });
+      const deployment = this.#world.sim.get({ ...chat, name: pod.tenant, namespace: pod.namespace });
       demand(
         conditionOn(deployment, 'Stalled').status === 'True',
         'devices',
         () => `${pod.name} stays Pending, and its deployment is not Stalled`,
       );
     }
+  }
+
+  /** Nobody tells the function of a dead node. A smaller or renamed pool excuses only the replicas from before. */
+  #hasLostHardware(pod) {
+    const { deadNodes, damagedAt } = this.#world.clusters.get(pod.cluster);
+    const { bornAt } = this.#lives.get(replicaOf(pod));
+    return deadNodes.size > 0 || bornAt <= this.#world.endOfLag(damagedAt, raceLag);
   }
 
   #staleSpans() {

@@ -1,13 +1,30 @@
 /** Once faults have stopped, a deployment has converged or is Stalled for a reason that is true of its pods. */
 import { conditionOn } from '../support/world.js';
-import { floorOf, hasRoom, isReadyOn, releaseOf } from './truth.js';
+import { hasRoomToHeal } from './healing.js';
+import { floorOf, hasRoom, isReadyOn, namesItsPool, releaseOf } from './truth.js';
 import { demand } from './violation.js';
 import { shapes } from './world.js';
 
+function isDegraded({ podFailures, settings }, { name, copies }) {
+  return podFailures.has(name) && copies.every((pod) => releaseOf(pod) === releaseOf(settings));
+}
+
+/** A deployment carries on with the weights that it has while the new ones can't be had. */
+function hasWeightsToSpare({ cache }) {
+  return !cache.exists || cache.failing.size > 0;
+}
+
 function hasConverged({ world, settings, truth: { all, serving } }) {
   const copies = settings.copies * shapes[settings.shape].length;
+  // A replica that has lost some of its copies to a fault still serves, and is not replaced.
   const isDone = (replica) =>
-    isReadyOn(settings, replica) && replica.copies.length === copies && !world.drainOf(replica.cluster);
+    (isReadyOn(settings, replica) || isDegraded(world, replica)) &&
+    replica.copies.length === copies &&
+    replica.copies.every((pod) => namesItsPool(world, pod)) &&
+    !world.drainOf(replica.cluster) &&
+    (!world.cache ||
+      hasWeightsToSpare(world) ||
+      replica.copies.every(({ weights }) => weights === world.cache.revision));
   if (settings.typo && settings.replicas > 0) return false;
   return all.length === settings.replicas && serving.length === all.length && all.every(isDone);
 }
@@ -25,8 +42,12 @@ function isShortOfRoom(end) {
   return needed.some((each) => !hasRoom(world, truth.pods, each));
 }
 
-function hasPodsThatNeverStart({ truth }) {
-  return truth.pods.some(({ image }) => image === 'engine:bad');
+/** Whatever the function does, these stay down: their image, their node or their weights are at fault. */
+function hasPodsThatNeverStart({ world, truth, mayHaveGivenUp }) {
+  return truth.pods.some(
+    ({ tenant, image, ready }) =>
+      world.brokenImages.has(image) || (tenant === 'chat' && !ready && mayHaveGivenUp),
+  );
 }
 
 function failsVerification({ settings }) {
@@ -38,6 +59,8 @@ function hasReturned(end) {
   const { world, settings, truth } = end;
   const { stableRevision } = world.deployment.status.rollout;
   const earlier = world.editions.map((edition) => edition.settings);
+  // The stable revision may not start either, or its weights may have gone with a deleted cache.
+  if (world.brokenImages.size > 1 || end.mayHaveGivenUp || world.cache?.wasDeleted) return true;
   if (!stableRevision || earlier.some((each) => !hasRoom(world, truth.pods, each))) return true;
   const releases = new Set(truth.all.flatMap(({ copies }) => copies.map(releaseOf)));
   const isPinned = settings.strategy.maxSurge === 0 && truth.serving.length <= floorOf(settings);
@@ -48,6 +71,9 @@ const isTrue = {
   Complete: hasConverged,
   InvalidSpec: ({ settings }) => settings.typo === 'deviceSelector',
   ProgressDeadlineExceeded: (end) => !hasConverged(end) && (hasPodsThatNeverStart(end) || isShortOfRoom(end)),
+  ReplicasLost: (end) =>
+    end.truth.serving.length < end.settings.replicas &&
+    (hasPodsThatNeverStart(end) || !hasRoomToHeal(end.world, end.truth)),
   RolloutAborted: (end) => {
     const { strategy, annotations } = end.settings;
     const hasCause =
@@ -58,7 +84,8 @@ const isTrue = {
     failsVerification(end) ||
     (!hasConverged(end) && (isShortOfRoom(end) || end.settings.strategy.maxSurge === 0)),
   DrainBlocked: (end) => {
-    const [last, ...others] = end.truth.serving;
+    // The function can't tell whether a replica on a dark cluster still serves.
+    const [last, ...others] = [...end.truth.serving, ...end.truth.inDoubt];
     const isStuck = isShortOfRoom(end) || hasPodsThatNeverStart(end) || failsVerification(end);
     return (
       last !== undefined &&
@@ -69,14 +96,28 @@ const isTrue = {
   },
 };
 
-/** Returns the end state's name. */
-export function checkEnding(world, truth) {
+/** Returns the end state's name. A cluster that is still dark must hold nothing up, so its replicas don't count. */
+export function checkEnding(world, whole, mayHaveGivenUp) {
   const { deployment, settings } = world;
+  const reachable = (list) => list.filter(({ cluster }) => !world.clusters.get(cluster).isDark);
+  const truth = {
+    all: reachable(whole.all),
+    serving: reachable(whole.serving),
+    pods: reachable(whole.pods),
+    inDoubt: whole.all.filter(
+      ({ name, cluster }) => world.clusters.get(cluster).isDark && whole.routed.has(name),
+    ),
+  };
   const stalled = conditionOn(deployment, 'Stalled');
   const { reason, message } = stalled.status === 'True' ? stalled : conditionOn(deployment, 'Progressing');
-  demand(isTrue[reason]?.({ world, settings, truth }), 'ending', () => `it ends as ${reason}: ${message}`);
+  demand(
+    isTrue[reason]?.({ world, settings, truth, mayHaveGivenUp }),
+    'ending',
+    () => `it ends as ${reason}: ${message}`,
+  );
   const isReady = conditionOn(deployment, 'Ready').status === 'True';
-  if (reason === 'Complete')
-    demand(isReady === settings.replicas > 0, 'ending', () => `it is Complete, and Ready is ${isReady}`);
+  const isAllReady = truth.all.every((replica) => isReadyOn(settings, replica));
+  if (reason === 'Complete' && world.cache?.exists !== false)
+    demand(isReady === isAllReady, 'ending', () => `it is Complete, and Ready is ${isReady}`);
   return reason;
 }

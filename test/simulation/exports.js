@@ -1,4 +1,4 @@
 /** What the bundle offers. */
 export { guards } from './guards.js';
-export { runHistory } from './history.js';
+export { families, runHistory } from './history.js';
 export { sweeps } from './sweeps.js';

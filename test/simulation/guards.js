@@ -1,21 +1,25 @@
 /**
  * Shows that the simulation's checks can fail. Each guard is a safeguard of the function, with a way to switch it
- * off and a history in which `check` then fails. To find a seed again: npm run simulate -- --without NAME
+ * off and a history in which `check` then fails. The history is a small one unless `family` says otherwise.
+ * To find a seed again: npm run simulate -- --family FAMILY --without NAME
  *
  * A guard is switched off from outside: `request` edits a copy of what a ModelDeployment's call is sent, `response`
- * edits a copy of what it answers, and `stages` wraps stages of the rollout by name.
+ * edits a copy of what it answers, and `stages` wraps stages of the rollout by name. With `everyKind`, the edits
+ * apply to the calls of the other kinds too.
  */
-import { Ready } from '@crossplane-org/function-sdk-typescript';
+import { Ready, Status } from '@crossplane-org/function-sdk-typescript';
 import { annotation } from '../../function/api/labels.ts';
 import { runFunction } from '../../function/pipeline/run-function.ts';
 import { stages } from '../../function/rollout/stages.ts';
 
 const specIn = (request) => request.observed.composite.resource.spec;
+const requiredIn = ({ requiredResources }) =>
+  Object.values(requiredResources).flatMap(({ items }) => items.map(({ resource }) => resource));
 const conditionIn = (response, type) => response.conditions.find((condition) => condition.type === type);
 
 /** Runs a stage on altered replicas. */
 const withReplicas = (alter) => (run) => (pass, plan) =>
-  run(pass, { ...plan, replicas: plan.replicas.map(alter) });
+  run(pass, { ...plan, replicas: plan.replicas.map((replica) => alter(replica, pass)) });
 
 const neverWithhold = (reason) => (response) => {
   for (const { resource } of Object.values(response.desired.resources)) {
@@ -23,6 +27,11 @@ const neverWithhold = (reason) => (response) => {
     if (annotations?.[annotation.withheld] === reason) delete annotations[annotation.withheld];
   }
 };
+
+/** By lookup, the cache as it was before it was deleted. */
+const cachesSeen = new Map();
+/** Whether `chat` had left its first image at its latest call. */
+let hasNewImage = false;
 
 export const guards = [
   {
@@ -129,6 +138,100 @@ export const guards = [
     check: 'ending',
     seed: 3,
   },
+  {
+    name: 'recovering',
+    response(response) {
+      const progressing = conditionIn(response, 'Progressing');
+      if (progressing.reason === 'Recovering')
+        Object.assign(progressing, { status: Status.STATUS_CONDITION_FALSE, reason: 'Complete' });
+    },
+    check: 'silence',
+    family: 'wide',
+    seed: 1,
+  },
+  {
+    name: 'replacement',
+    stages: { healing: () => () => ({}) },
+    check: 'healing',
+    family: 'wide',
+    seed: 454,
+  },
+  {
+    name: 'replacement-limit',
+    stages: {
+      healing: (run) => (pass, plan) =>
+        run({ ...pass, spec: { ...pass.spec, strategy: { ...pass.spec.strategy, maxSurge: 100 } } }, plan),
+    },
+    check: 'bounds',
+    family: 'wide',
+    seed: 259,
+  },
+  {
+    name: 'recreation',
+    // A replica that a rollout has deleted to make room is never created again.
+    stages: {
+      placement: (run) => (pass, plan) => (pass.stable && pass.stable !== pass.target ? {} : run(pass, plan)),
+    },
+    check: 'loss',
+    seed: 2,
+  },
+  {
+    name: 'other-teams',
+    // While `chat` has a new image, each neighbour is treated as if it wanted no replicas.
+    request(request) {
+      const { metadata, spec } = request.observed.composite.resource;
+      if (metadata.name === 'chat') hasNewImage = !JSON.stringify(spec.template).includes('engine:a');
+      else if (hasNewImage) specIn(request).replicas = 0;
+    },
+    check: 'isolation',
+    family: 'wide',
+    seed: 2,
+  },
+  {
+    name: 'missing-cache',
+    request({ requiredResources }) {
+      for (const [key, { items }] of Object.entries(requiredResources)) {
+        const { kind, metadata } = items[0]?.resource ?? {};
+        if (kind === 'ModelCache' && !metadata.deletionTimestamp) cachesSeen.set(key, items);
+        else if (cachesSeen.has(key)) requiredResources[key].items = cachesSeen.get(key);
+      }
+    },
+    check: 'cache',
+    family: 'wide',
+    seed: 147,
+  },
+  {
+    name: 'failover-by-replica',
+    stages: {
+      traffic: withReplicas(({ retirement, ...replica }, { spec }) => ({
+        ...replica,
+        retirement: retirement?.then === 'park' ? { ...retirement, minAvailable: spec.replicas } : retirement,
+      })),
+    },
+    check: 'failover',
+    family: 'wide',
+    seed: 79,
+  },
+  {
+    name: 'forced-drain-limit',
+    everyKind: true,
+    request(request) {
+      for (const { status } of requiredIn(request)) delete status?.forcedDrainSince;
+    },
+    check: 'forced drain',
+    family: 'wide',
+    seed: 6,
+  },
+  {
+    name: 'right-advice',
+    response(response) {
+      const stalled = conditionIn(response, 'Stalled');
+      stalled.message = stalled.message?.replace(/maxUnavailable to \d+/, 'maxUnavailable to 0');
+    },
+    check: 'advice',
+    family: 'wide',
+    seed: 213,
+  },
 ];
 
 function edited(value, edit) {
@@ -151,7 +254,7 @@ export function withoutGuard(name, play) {
   });
   try {
     return play((request, now) =>
-      request.observed.composite.resource.kind === 'ModelDeployment'
+      guard.everyKind || request.observed.composite.resource.kind === 'ModelDeployment'
         ? edited(runFunction(edited(request, guard.request), now), guard.response)
         : runFunction(request, now),
     );

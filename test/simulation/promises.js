@@ -1,6 +1,5 @@
-/** The five promises of docs/contributing/architecture.md. */
+/** The first five promises of docs/contributing/architecture.md. */
 import { Severity, Status } from '@crossplane-org/function-sdk-typescript';
-import { runFunction } from '../../function/pipeline/run-function.ts';
 import { sameJson } from '../../function/util/digest.ts';
 import { chat, conditionOn } from '../support/world.js';
 import { isReadyOn, releaseOf } from './truth.js';
@@ -19,6 +18,8 @@ export function checkReadiness(world, { all, serving }) {
       'honesty',
       () => 'ReplicasServing is True and nothing answers',
     );
+  // With no replica wanted, Ready claims nothing about those that are on their way out.
+  if (settings.replicas === 0) return;
   if (!says('Ready') || deployment.status.observedGeneration !== deployment.metadata.generation) return;
   const ready = all.filter((replica) => isReadyOn(settings, replica)).length;
   demand(ready >= settings.replicas, 'honesty', () => `Ready is True with ${ready} ready on the template`);
@@ -33,9 +34,13 @@ function replicasIn({ resources }) {
   return Object.entries(resources).filter(([key]) => key.startsWith('replica-'));
 }
 
-/** A hold deletes and changes no replica, and echoes nothing that the server owns. */
-export function checkHold({ observed }, { desired }) {
+/** A hold deletes and changes no replica, and echoes nothing that the server owns. Only a forced drain overrules it. */
+export function checkHold(world, { observed }, { desired }) {
   for (const [key, { resource }] of replicasIn(observed)) {
+    const { drains } = world.clusters.get(resource.spec.clusterName);
+    const isForcedOut = ({ drain, taintedAt, until }) =>
+      drain.force && world.now >= taintedAt + drain.gracePeriodSeconds && world.isRecent(until, 0);
+    if (drains.some(isForcedOut)) continue;
     const held = desired.resources[key]?.resource;
     demand(
       sameJson(held?.spec, { ...resource.spec, crossplane: undefined }) && !held.status && !held.metadata.uid,
@@ -68,7 +73,7 @@ export function checkStatus({ kind }, { conditions, results }, mayThrow) {
 }
 
 /** A settled input gives an identical output and no events, in another order and on another day. */
-export function checkRepeatable({ sim }) {
+export function checkRepeatable({ sim }, runFunction) {
   const { request, response } = sim.lastExchange(chat);
   const reversed = (fields, map = (value) => value) =>
     Object.fromEntries(

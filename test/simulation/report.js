@@ -1,8 +1,8 @@
 /** A hot loop would go on for hundreds. */
-const maxLines = 120;
+const maxLines = 200;
 
 export function describeFailure(title, { check, message, log }) {
-  const key = '(> is in the route, … is not ready, ? is Pending)';
+  const key = '(> is in the route, … is not ready, ? is Pending, team@cluster(…) lists the GPUs of pods)';
   return [`${title} fails the check "${check}": ${message}`, key, ...log.slice(0, maxLines), ''].join('\n');
 }
 

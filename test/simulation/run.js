@@ -1,8 +1,14 @@
-/** The command `npm run test:simulation`: a sample of random histories, the sweeps and the guards. */
+/** The command `npm run test:simulation`: a sample of each family of histories, the sweeps and the guards. */
 import { bundle } from './bundle.js';
 import { describeCoverage, describeFailure } from './report.js';
 
-const sampleSize = 50;
+const firstSeeds = (count) => Array.from({ length: count }, (_, offset) => offset + 1);
+
+/** The first seeds of each family, and later ones that once found a fault. */
+const samples = {
+  small: [...firstSeeds(30), 700732, 700742],
+  wide: [...firstSeeds(30), 429],
+};
 
 function conclude(title, problems) {
   console.log(`${problems.length > 0 ? 'FAIL' : 'ok  '}  ${title}`);
@@ -20,20 +26,24 @@ function concludeAll(name, results) {
 }
 
 const { guards, runHistory, sweeps } = await import(await bundle());
-const seeds = Array.from({ length: sampleSize }, (_, offset) => offset + 1);
-const sample = seeds.map((seed) => ({ ...runHistory(seed), title: `Seed ${seed}` }));
-concludeAll('Random histories', sample);
-console.log(describeCoverage(sample));
+const sampled = new Map();
+for (const [family, seeds] of Object.entries(samples)) {
+  const results = seeds.map((seed) => ({ ...runHistory(family, seed), title: `${family} seed ${seed}` }));
+  for (const result of results) sampled.set(result.title, result);
+  concludeAll(`Random ${family} histories`, results);
+  console.log(describeCoverage(results));
+}
 
 for (const { name, results } of sweeps) concludeAll(name, [...results()]);
 
-for (const { name, seed, check } of guards) {
-  const whole = (sample[seed - 1] ?? runHistory(seed)).failure;
-  const { failure } = runHistory(seed, name);
-  conclude(`Without ${name}, seed ${seed} fails the check "${check}"`, [
+for (const { name, family = 'small', seed, check } of guards) {
+  const title = `${family} seed ${seed}`;
+  const whole = (sampled.get(title) ?? runHistory(family, seed)).failure;
+  const { failure } = runHistory(family, seed, name);
+  conclude(`Without ${name}, ${title} fails the check "${check}"`, [
     ...(whole ? ['It fails with the guard too'] : []),
     ...(failure?.check === check
       ? []
-      : [`It doesn't. To find one that does: npm run simulate -- --without ${name}`]),
+      : [`It doesn't. To find one that does: npm run simulate -- --family ${family} --without ${name}`]),
   ]);
 }

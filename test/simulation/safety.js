@@ -6,7 +6,7 @@ import { demand } from './violation.js';
 /** The Gateway takes a second to accept a route that has been written. */
 const gatewayLag = 1;
 /** A service reads its endpoints every 10 s. */
-const routeLag = 10 + gatewayLag;
+export const routeLag = 10 + gatewayLag;
 
 export class Safety {
   /** The releases that a Job has passed. */
@@ -58,7 +58,7 @@ export class Safety {
     const world = this.#world;
     return world.clusters
       .get(cluster)
-      .drains.filter(({ drain, from }) => world.now >= from + drain.gracePeriodSeconds)
+      .drains.filter(({ drain, taintedAt }) => world.now >= taintedAt + drain.gracePeriodSeconds)
       .filter(({ until }) => world.isRecent(until, routeLag + raceLag))
       .map(({ drain }) => drain);
   }

@@ -3,6 +3,9 @@ import { runFunction } from '../../function/pipeline/run-function.ts';
 import { conditionOn } from '../support/world.js';
 import { Devices } from './devices.js';
 import { checkEnding } from './ending.js';
+import { Healing } from './healing.js';
+import { Isolation } from './isolation.js';
+import { Losses } from './losses.js';
 import { checkHold, checkReadiness, checkRepeatable, checkStatus } from './promises.js';
 import { Safety } from './safety.js';
 import { describeTruth, readTruth } from './truth.js';
@@ -18,8 +21,12 @@ export class Trial {
   mayThrow = false;
   /** Called after every step. */
   onStep;
-  #safety;
-  #devices;
+  /** One for each service, since each has a route of its own. */
+  #safeties;
+  #healing;
+  #isolation;
+  /** Each may `note` the pods when they change, `check` every step, and `checkEnding`. */
+  #watchers;
   #seen = {};
   /** The simulator takes an exception from the function for a failed call, so this waits for the next look. */
   #violation;
@@ -28,8 +35,16 @@ export class Trial {
   constructor(setup, run = runFunction) {
     this.#runFunction = run;
     this.world = new World(setup, this);
-    this.#safety = new Safety(this.world, this.reached);
-    this.#devices = new Devices(this.world, this.reached);
+    const { world, reached } = this;
+    this.#safeties = world.services.map(() => new Safety(world, reached));
+    this.#healing = new Healing(world, reached);
+    this.#isolation = new Isolation(world, reached);
+    this.#watchers = [
+      new Devices(world, reached),
+      new Losses(world, reached),
+      this.#healing,
+      this.#isolation,
+    ];
   }
 
   run(request, now) {
@@ -39,7 +54,7 @@ export class Trial {
       checkStatus(composite, response, this.mayThrow);
       const isInvalid = this.world.settings.typo === 'deviceSelector' && composite.spec.replicas > 0;
       if (isInvalid && composite.kind === 'ModelDeployment' && composite.metadata.name === 'chat')
-        checkHold(request, response);
+        checkHold(this.world, request, response);
     } catch (error) {
       this.#violation ??= error;
     }
@@ -51,14 +66,15 @@ export class Trial {
     const { world } = this;
     const seen = this.#seen;
     const { deployment, sim } = world;
-    this.#devices.check();
+    for (const watcher of this.#watchers) watcher.check?.();
     const hasMoved = sim.dataPlaneVersion !== seen.version;
     if (hasMoved) {
       seen.version = sim.dataPlaneVersion;
-      this.truth = readTruth(world);
+      const truths = world.services.map((service) => readTruth(world, service));
+      [this.truth] = truths;
       this.#noteIfNew('pods', describeTruth(this.truth));
-      this.#safety.check(this.truth);
-      this.#devices.note(this.truth);
+      for (const [position, truth] of truths.entries()) this.#safeties[position].check(truth);
+      for (const watcher of this.#watchers) watcher.note(this.truth);
     }
     if (deployment !== seen.deployment) this.#noteStatus(deployment);
     if ((hasMoved || deployment !== seen.deployment) && !this.#isBlind()) checkReadiness(world, this.truth);
@@ -94,11 +110,11 @@ export class Trial {
       if (reason === 'Paused' && !message.includes(', or until')) world.command('promote');
       const version = `${sim.lastChange} ${sim.events.length}`;
       if (version !== last.version) last = { version, time: world.now };
-      return world.now > last.time + pollSeconds;
+      return world.now > last.time + pollSeconds && !this.#isolation.isWaiting;
     }, 'things to stop changing');
-    this.reached.add(`the end state ${checkEnding(world, this.truth)}`);
-    this.#devices.checkEnding();
-    checkRepeatable(world);
+    for (const watcher of this.#watchers) watcher.checkEnding(this.truth);
+    this.reached.add(`the end state ${checkEnding(world, this.truth, this.#healing.mayHaveGivenUp)}`);
+    checkRepeatable(world, this.#runFunction);
   }
 
   /** Plays a script. Returns what it reached and, if a check failed, the story. */
@@ -108,6 +124,7 @@ export class Trial {
       return { reached: [...this.reached] };
     } catch (error) {
       const { check = 'crash', message, stack } = error;
+      this.world.note(`    stalled: ${this.condition('Stalled').message}`);
       const failure = { check, message: error instanceof Violation ? message : stack, log: this.world.log };
       return { reached: [...this.reached], failure };
     }
@@ -117,7 +134,7 @@ export class Trial {
     const { world } = this;
     return (
       world.isRecent(world.now - 1, 0) ||
-      [...world.podFailures.keys()].some((name) => this.#safety.hasUnseenFailure(name))
+      [...world.podFailures.keys()].some((name) => this.#safeties[0].hasUnseenFailure(name))
     );
   }
 

@@ -1,15 +1,17 @@
 /** What the pods and the Gateway are doing. Nothing here reads a status that the function wrote. */
-import { chat } from '../support/world.js';
-import { nodeGpus, podsPerReplica, shapes } from './world.js';
+import { groupBy, sum } from '../../function/util/collections.ts';
+import { namespace } from '../support/manifests.js';
+import { nodeGpus, podsPerReplica, replicaOf, shapes } from './world.js';
 
 function variable(pod, name) {
   return pod.spec.containers[0].env?.find((entry) => entry.name === name)?.value;
 }
 
-function routedNames({ gateway }) {
-  const backends = [...gateway.acceptedRoutes.values()].flatMap(
-    ({ spec }) => spec.rules[0].backendRefs ?? [],
-  );
+function routedNames({ gateway }, service) {
+  const backends = [...gateway.acceptedRoutes.values()]
+    .map(({ spec }) => spec.rules[0])
+    .filter(({ matches }) => matches[0].path.value.replace(/\/$/, '') === `/${namespace}/${service}`)
+    .flatMap(({ backendRefs = [] }) => backendRefs);
   return new Set(
     backends
       .filter(({ weight }) => weight !== 0)
@@ -22,7 +24,8 @@ export function releaseOf({ image, shape, gpus }) {
   return `${image} as ${shape}/${gpus}`;
 }
 
-export function readTruth({ sim, clusters }) {
+/** `service` is the ModelService whose route decides which replicas serve. */
+export function readTruth({ sim, clusters, cache }, service) {
   const pods = [];
   const jobs = [];
   const replicas = new Map();
@@ -30,17 +33,21 @@ export function readTruth({ sim, clusters }) {
     for (const pod of sim.cluster(cluster).pods()) {
       const url = variable(pod, 'MODELPLANE_ENDPOINT_URL');
       if (url) jobs.push({ ...pod, cluster, target: url.split('/').at(-2) });
+      const revision = variable(pod, 'MODEL_REVISION');
+      if (revision) cache.noteDownload(cluster, pod, revision);
       const [shape, gpus] = variable(pod, 'SHAPE')?.split('/') ?? [];
       if (!shape || pod.terminating) continue;
-      pods.push(Object.assign(pod, { cluster, shape, gpus: Number(gpus) }));
+      const [tenant] = replicaOf(pod).split('-');
+      const weights = tenant === 'chat' ? cache?.weightsOf(cluster, pod) : undefined;
+      pods.push(Object.assign(pod, { cluster, shape, gpus: Number(gpus), tenant, weights }));
       const name = pod.labels['modelplane.ai/serving'];
       if (!name?.startsWith('chat-')) continue;
       if (!replicas.has(name)) replicas.set(name, { name, cluster, copies: [] });
       replicas.get(name).copies.push(pod);
     }
   }
-  const routed = routedNames(sim);
-  const shares = sim.traffic(chat);
+  const routed = routedNames(sim, service);
+  const shares = sim.traffic({ name: service, namespace });
   for (const replica of replicas.values()) {
     replica.ready = replica.copies.filter(({ ready }) => ready);
     const engines = new Set(replica.ready.map(({ owner }) => owner.name));
@@ -65,21 +72,64 @@ export function floorOf({ replicas, strategy: { maxUnavailable = replicas > 1 ? 
   return Math.max(0, replicas - allowed);
 }
 
-/** Whether a cluster that takes such a replica is sure to have nodes for it, however its pods are spread. */
+/** How many more pods of that size are sure to find a node, however the pods that are there are spread. */
+function sureRoom(nodes, there, gpus) {
+  if (there.every((pod) => pod.gpus === gpus)) return (nodes * nodeGpus) / gpus - there.length;
+  // A pod that isn't up may need any node kept free for it.
+  if (there.some(({ ready }) => !ready)) return nodes - there.length;
+  const blockable = Math.floor(sum(there.map((pod) => pod.gpus)) / (nodeGpus - gpus + 1));
+  return nodes - Math.min(there.length, blockable);
+}
+
+/** Whether a working cluster that takes such a replica is sure to have nodes for it. */
 export function hasRoom(world, pods, settings) {
-  if (settings.typo) return false;
-  return [...world.clusters].some(([name, { nodes, backend }]) => {
-    if (world.drainOf(name) || (settings.shape === 'pair' && backend !== 'InferencePool')) return false;
+  const { cache } = world;
+  // The weights that ran when a cache was deleted are gone, and new ones wait until they have been downloaded.
+  const lacksWeights = cache && (!cache.exists || (cache.wasDeleted && cache.failing.size > 0));
+  if (settings.typo || lacksWeights) return false;
+  return [...world.clusters].some(([name, { nodes, deadNodes, backend, isDark }]) => {
+    if (isDark || world.drainOf(name) || cache?.failing.has(name)) return false;
+    if (settings.shape === 'pair' && backend !== 'InferencePool') return false;
     const there = pods.filter(({ cluster }) => cluster === name);
-    const perNode = there.every(({ gpus }) => gpus === settings.gpus) ? nodeGpus / settings.gpus : 1;
-    return nodes * perNode - there.length >= podsPerReplica(settings);
+    return sureRoom(nodes - deadNodes.size, there, settings.gpus) >= podsPerReplica(settings);
   });
 }
 
-export function describeTruth({ all, routed }) {
+/** A pod that asks for its pool by an old name runs on, but could not be recreated. */
+export function namesItsPool({ clusters }, { cluster, spec }) {
+  return spec.nodeSelector['modelplane.ai/pool'] === clusters.get(cluster).pool;
+}
+
+/** Whether the settings describe pods that start and pass their check. */
+export function isSound({ brokenImages }, { image, strategy, typo }) {
+  return !typo && !brokenImages.has(image) && !(strategy.verification && image === 'engine:wrong');
+}
+
+/** Whether the deployment's pods are exactly those that its settings ask for, and all ready. */
+export function isWhole(pods, settings) {
+  return (
+    pods.length === settings.replicas * podsPerReplica(settings) &&
+    pods.every((pod) => pod.ready && releaseOf(pod) === releaseOf(settings))
+  );
+}
+
+function markOf({ ready, node }) {
+  return ready ? '' : node ? '…' : '?';
+}
+
+export function describeTruth({ all, routed, pods }) {
   const describe = ({ name, cluster, copies }) => {
-    const states = copies.map(({ image, ready, node }) => image.slice(7) + (ready ? '' : node ? '…' : '?'));
+    const states = copies.map(
+      (pod) => pod.image.slice(7) + (pod.weights ? `+${pod.weights}` : '') + markOf(pod),
+    );
     return `${routed.has(name) ? '>' : ''}${name}@${cluster}[${states.join(' ')}]`;
   };
-  return all.map(describe).sort().join(' ') || 'no pods';
+  const others = groupBy(
+    pods.filter(({ tenant }) => tenant !== 'chat'),
+    ({ tenant, cluster }) => `${tenant}@${cluster}`,
+  );
+  const neighbours = [...others].map(
+    ([name, own]) => `${name}(${own.map((pod) => pod.gpus + markOf(pod)).join(' ')})`,
+  );
+  return [...all.map(describe).sort(), ...neighbours.sort()].join(' ') || 'no pods';
 }

@@ -3,6 +3,7 @@ import { stateKey } from '../../function/rollout/state/stored.ts';
 import { createSimulator } from '../../function/simulator/simulator.ts';
 import { cluster, deployment, engine, gpuClass, namespace, service } from '../support/manifests.js';
 import { chat, refOf } from '../support/world.js';
+import { Cache } from './cache.js';
 
 export const loadSeconds = 8;
 export const nodeGpus = 8;
@@ -29,15 +30,25 @@ export const images = ['engine:a', 'engine:b', 'engine:c', 'engine:bad', 'engine
 
 export const verification = { template: { spec: { containers: [{ name: 'check', image: 'check:v1' }] } } };
 
-function deploymentOf({ name, replicas, image, shape, gpus, copies, typo, paused, strategy, annotations }) {
+/** A gang's workers have no label that names their replica. */
+export function replicaOf({ owner }) {
+  return owner.name.split('-', 2).join('-');
+}
+
+function deploymentOf(settings) {
+  const { name, inNamespace, replicas, image, shape, gpus, copies } = settings;
+  const { typo, paused, strategy, annotations, usesCache, tolerations } = settings;
   // The checks read a pod's shape from the pod.
   const container = { env: [{ name: 'SHAPE', value: `${shape}/${gpus}` }] };
   const cel = typo === 'deviceSelector' ? 'device.capacity[' : undefined;
   const manifest = deployment({
     name,
+    inNamespace,
     replicas,
     engines: shapes[shape].map((fields) => engine({ ...fields, image, gpus, copies, container, cel })),
     template: {
+      tolerations,
+      modelCacheRef: usesCache ? { name: Cache.resourceName } : undefined,
       serving: shape === 'pair' ? { mode: 'PrefillDecode' } : undefined,
       clusterSelector: typo === 'clusterSelector' ? { matchLabels: { region: 'nowhere' } } : undefined,
     },
@@ -51,18 +62,27 @@ export class World {
   log = [];
   /** Every version of the deployment's settings, with when it was replaced. */
   editions = [];
-  /** By name: each cluster's settings, its drains, and whether and when it was dark. */
+  /** By name: each cluster's settings, its drains, its dead nodes, and whether and when it was dark. */
   clusters = new Map();
   /** Spans of time in which the control plane could not see, or could not act. */
   blindSpans = [];
   /** When each replica last lost a pod to a fault, and how long that takes to show. */
   podFailures = new Map();
+  /** By name, the settings of other teams' deployments. Each has a namespace of that name. */
+  neighbours = new Map();
+  /** Each thing that was done to a `tenant` or to a `cluster`, with its `time`. A fault says that it `isFault`. */
+  incidents = [];
+  /** The images whose pods don't start. */
+  brokenImages = new Set(['engine:bad']);
+  /** Absent unless the deployment uses one. */
+  cache;
   isGatewayPaused = false;
   hasRival = false;
   #start;
 
   /** `watcher.run` stands in for the function, and `watcher.look` is called after every step. */
-  constructor({ clusters, settings }, watcher) {
+  constructor({ clusters, settings, services = ['chat'] }, watcher) {
+    this.services = services;
     this.sim = createSimulator({
       podStartSeconds: loadSeconds,
       prefetch: true,
@@ -72,13 +92,21 @@ export class World {
     this.#start = this.sim.now;
     this.sim.apply(gpuClass({ count: nodeGpus }));
     for (const { name, ...fields } of clusters) {
-      this.clusters.set(name, { ...fields, drains: [], darkSpans: [], isDark: false });
+      const history = {
+        drains: [],
+        darkSpans: [],
+        isDark: false,
+        deadNodes: new Set(),
+        damagedAt: -Infinity,
+      };
+      this.clusters.set(name, { pool: 'gpus', ...fields, ...history });
       this.#applyCluster(name);
       this.sim.cluster(name).breakPods({ image: 'engine:bad' });
       this.note(`cluster ${name} ${JSON.stringify(fields)}`);
     }
+    if (settings.usesCache) this.cache = new Cache(this);
     this.edit(settings);
-    this.sim.apply(service());
+    for (const name of services) this.sim.apply(service({ name }));
   }
 
   /** In seconds. */
@@ -98,6 +126,11 @@ export class World {
     this.log.push(`${String(this.now).padStart(4)} s  ${text}`);
   }
 
+  record(incident, text) {
+    this.incidents.push({ ...incident, time: this.now });
+    this.note(text);
+  }
+
   /** By when something that happened at `time`, and takes `lag` seconds to act, must have acted. */
   endOfLag(time, lag) {
     let end = time + lag;
@@ -115,7 +148,7 @@ export class World {
     if (last) last.until = this.now;
     this.editions.push({ settings: { ...last?.settings, ...changes }, until: Infinity });
     this.sim.apply(deploymentOf(this.settings));
-    this.note(`apply ${JSON.stringify(changes)}`);
+    this.record({ tenant: 'chat' }, `apply ${JSON.stringify(changes)}`);
   }
 
   command(name) {
@@ -135,6 +168,17 @@ export class World {
     this.note(`a rival wants ${replicas} pods of ${gpus} GPUs`);
   }
 
+  editNeighbour(name, changes) {
+    const settings = { name, inNamespace: name, ...this.neighbours.get(name), ...changes };
+    this.neighbours.set(name, settings);
+    this.hasRival = true;
+    this.sim.apply(deploymentOf(settings));
+    // A replica waits out drainSeconds only if a service sent it requests.
+    if (settings.strategy.drainSeconds > 0)
+      this.sim.apply(service({ name, inNamespace: name, entries: [name] }));
+    this.record({ tenant: name }, `team ${name} applies ${JSON.stringify(changes)}`);
+  }
+
   drainOf(name) {
     return this.clusters.get(name).drains.find(({ until }) => until === Infinity);
   }
@@ -143,9 +187,14 @@ export class World {
   setDrain(name, drain) {
     const current = this.drainOf(name);
     if (current) current.until = this.now;
-    if (drain) this.clusters.get(name).drains.push({ drain, from: this.now, until: Infinity });
+    // The grace period runs from the taint, even if the drain's settings change later.
+    const taintedAt = current?.taintedAt ?? this.now;
+    if (drain) this.clusters.get(name).drains.push({ drain, taintedAt, from: this.now, until: Infinity });
     this.#applyCluster(name);
-    this.note(drain ? `taint ${name} ${JSON.stringify(drain)}` : `untaint ${name}`);
+    this.record(
+      { cluster: name, isFault: true },
+      drain ? `taint ${name} ${JSON.stringify(drain)}` : `untaint ${name}`,
+    );
   }
 
   setDark(name, isDark) {
@@ -154,7 +203,7 @@ export class World {
     if (!isDark && site.isDark) site.darkSpans.at(-1).to = this.now;
     site.isDark = isDark;
     this.sim.cluster(name).setReachable(!isDark);
-    this.note(`${name} ${isDark ? 'goes dark' : 'returns'}`);
+    this.record({ cluster: name, isFault: true }, `${name} ${isDark ? 'goes dark' : 'returns'}`);
   }
 
   pauseGateway(isPaused) {
@@ -166,17 +215,71 @@ export class World {
   }
 
   failPod({ name, cluster }) {
-    this.podFailures.set(name, { time: this.now, lag: this.clusters.get(cluster).isDark ? pollSeconds : 0 });
+    this.#noteFailure(name, cluster);
     this.sim.cluster(cluster).breakPods({ labels: { 'modelplane.ai/serving': name }, count: 1 });
-    this.note(`a pod of ${name} fails`);
+    this.record({ tenant: 'chat', isFault: true }, `a pod of ${name} fails`);
+  }
+
+  /** Every pod of the image fails, and so will every new one. */
+  crash(image) {
+    this.brokenImages.add(image);
+    for (const name of this.clusters.keys()) {
+      this.#noteFailures(name, (pod) => pod.image === image);
+      this.sim.cluster(name).breakPods({ image });
+    }
+    this.record({ tenant: 'chat', isFault: true, isCrash: true }, `${image} crashes everywhere`);
+  }
+
+  failNode(name, index, evictionSeconds) {
+    const site = this.clusters.get(name);
+    const node = `${site.pool}-${index}`;
+    site.deadNodes.add(index);
+    this.#noteFailures(name, (pod) => pod.node === node);
+    this.sim.cluster(name).failNode(node, evictionSeconds);
+    this.#damage(name, `node ${index} of ${name} dies, and is evicted after ${evictionSeconds} s`);
+  }
+
+  recoverNodes(name) {
+    const { pool, deadNodes } = this.clusters.get(name);
+    for (const index of deadNodes) this.sim.cluster(name).recoverNode(`${pool}-${index}`);
+    deadNodes.clear();
+    this.#damage(name, `the dead nodes of ${name} return`);
+  }
+
+  resizePool(name, nodes) {
+    const site = this.clusters.get(name);
+    const hasShrunk = nodes < site.nodes;
+    this.#noteFailures(name, ({ node }) => Number(node?.split('-').at(-1)) >= nodes);
+    for (const index of site.deadNodes) if (index >= nodes) site.deadNodes.delete(index);
+    site.nodes = nodes;
+    this.#applyCluster(name);
+    if (hasShrunk) this.#damage(name, `${name} shrinks to ${nodes} nodes`);
+    else this.note(`${name} grows to ${nodes} nodes`);
+  }
+
+  renamePool(name) {
+    const site = this.clusters.get(name);
+    site.pool = `pool${this.incidents.length}`;
+    this.#applyCluster(name);
+    this.#damage(name, `the pool of ${name} is renamed ${site.pool}`);
+  }
+
+  /** New pods start again. The pods that have failed stay as they are. */
+  mendImages() {
+    const broken = [...this.clusters.keys()].map((name) => [name, this.sim.cluster(name).pods()]);
+    this.healPods();
+    for (const [name, pods] of broken)
+      for (const { uid } of pods.filter((pod) => pod.broken)) this.sim.cluster(name).breakPods({ uid });
   }
 
   healPods() {
+    this.brokenImages = new Set(['engine:bad']);
     for (const name of this.clusters.keys()) {
       this.sim.cluster(name).healPods();
       this.sim.cluster(name).breakPods({ image: 'engine:bad' });
     }
-    this.note('failed pods restart');
+    this.cache?.breakDownloads();
+    this.record({ tenant: 'chat' }, 'failed pods restart');
   }
 
   staleReads(kind, seconds) {
@@ -209,10 +312,28 @@ export class World {
     this.note(`the status of ${kind} ${name} is erased`);
   }
 
+  #noteFailure(replica, cluster) {
+    const lag = this.clusters.get(cluster).isDark ? pollSeconds : 0;
+    this.podFailures.set(replica, { time: this.now, lag });
+  }
+
+  #noteFailures(cluster, isHit) {
+    for (const replica of this.sim.cluster(cluster).pods().filter(isHit).map(replicaOf))
+      if (replica.startsWith('chat-')) this.#noteFailure(replica, cluster);
+  }
+
+  #damage(name, text) {
+    this.clusters.get(name).damagedAt = this.now;
+    this.record({ cluster: name, isFault: true }, text);
+  }
+
   #applyCluster(name) {
-    const { nodes, stack, backend } = this.clusters.get(name);
+    const { nodes, pool, stack, backend, storageClassName } = this.clusters.get(name);
     const { drain } = this.drainOf(name) ?? {};
     const taints = drain && [{ key: 'maintenance', effect: 'NoExecute' }];
-    this.sim.apply(cluster(name, { nodes, stack, routing: { backend }, taints, drain }));
+    const nodePools = [{ name: pool, className: 'gpu8', nodeCount: nodes }];
+    this.sim.apply(
+      cluster(name, { nodePools, stack, routing: { backend }, storageClassName, taints, drain }),
+    );
   }
 }
