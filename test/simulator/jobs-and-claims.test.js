@@ -8,7 +8,8 @@ import { change, refOf, settled } from '../support/world.js';
 const identity = { name: 'modelcache-a', namespace: 'default' };
 
 function wrapped(name, manifest) {
-  const object = remoteObject(manifest, { providerConfigName: '', query: queryFor(manifest) });
+  const owner = { kind: 'ModelCache', ...identity };
+  const object = remoteObject(manifest, { owner, providerConfigName: '', query: queryFor(manifest) });
   return { ...object, metadata: { name, namespace: 'default' } };
 }
 
