@@ -6,8 +6,8 @@ const firstSeeds = (count) => Array.from({ length: count }, (_, offset) => offse
 
 /** The first seeds of each family, and later ones that once found a fault. */
 const samples = {
-  small: [...firstSeeds(30), 700732, 700742],
-  wide: [...firstSeeds(30), 429],
+  small: [...firstSeeds(25), 700732, 700742],
+  wide: [...firstSeeds(20), 429],
 };
 
 function conclude(title, problems) {

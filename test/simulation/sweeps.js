@@ -60,6 +60,29 @@ function* switches(setup, image) {
   }
 }
 
+/** A rollout has no need of healing, so a healthy canary is promoted while that stage throws. */
+function throwBesideCanary(trial, stage) {
+  startRollout(trial, 'engine:b');
+  const { run } = stage;
+  trial.mayThrow = true;
+  stage.run = () => {
+    throw new Error(`a bug in ${stage.name}`);
+  };
+  const hasPromoted = () => trial.truth.pods.every(({ image }) => image === 'engine:b');
+  try {
+    trial.until(hasPromoted, 'the new revision');
+  } finally {
+    stage.run = run;
+  }
+  demand(isWarned(trial.world), 'status', () => 'the error was never reported');
+  trial.finish();
+  demand(hasPromoted() && trial.truth.serving.length === 2, 'ending', () => 'the rollout was undone');
+}
+
+function isWarned({ sim }) {
+  return sim.events.some((event) => event.reason === 'InternalError' && event.type === 'Warning');
+}
+
 function throwDuringCanary(trial, stage, image) {
   const { world } = trial;
   const podIds = () => trial.truth.pods.map(({ uid }) => uid);
@@ -97,10 +120,7 @@ function throwDuringCanary(trial, stage, image) {
     'status',
     () => message,
   );
-  const isWarned = world.sim.events.some(
-    (event) => event.reason === 'InternalError' && event.type === 'Warning',
-  );
-  demand(isWarned, 'status', () => 'the error was never reported');
+  demand(isWarned(world), 'status', () => 'the error was never reported');
 
   trial.finish();
   const images = trial.truth.serving.map(({ ready }) => ready[0].image).join();
@@ -110,7 +130,8 @@ function throwDuringCanary(trial, stage, image) {
 function* throwingStages(image) {
   const setup = setupOf(4, 'standalone', { canary, progressDeadlineAbort: true });
   for (const stage of stages) {
-    const result = new Trial(setup).play((trial) => throwDuringCanary(trial, stage, image));
+    const script = stage.name === 'healing' && image !== 'engine:bad' ? throwBesideCanary : throwDuringCanary;
+    const result = new Trial(setup).play((trial) => script(trial, stage, image));
     yield { ...result, title: `stage ${stage.name}` };
   }
 }
