@@ -21,9 +21,9 @@ import { aggregateReplicas, type Replica, withChanges } from '../replica.ts';
 import { inOrder } from '../slots.ts';
 import { withheldIfUnverified } from './placement.ts';
 
-/** A replica that was added because the rollout has stalled is idle at first, but must be left to start. */
-function isStandIn({ stable }: Pass, { isStalled }: Goal, { desired }: Replica): boolean {
-  return isStalled === true && revisionOn(desired) === stable?.id && !hasServed(desired);
+/** A stable replica that was added during the rollout is idle at first, but must be left to start rather than updated. */
+function isStandIn({ stable }: Pass, { desired, health, failure }: Replica): boolean {
+  return revisionOn(desired) === stable?.id && !hasServed(desired) && !health.stall && !failure;
 }
 
 /** Why every replica would refuse the target's pod templates. It is the same on any cluster and in any pool. */
@@ -84,7 +84,8 @@ export const updateReplicas: StageFunction = (pass, plan) => {
   const updates: Update[] = [];
   const stuck: UpdateRequest[] = [];
   let budget = budgetOf(pass, plan, groups.upToDate);
-  let queue = queueOf(groups, goal).filter((replica) => !isStandIn(pass, goal, replica));
+  const sparesStandIns = budget.isOnTrial && !goal.isCanary;
+  let queue = queueOf(groups, goal).filter((replica) => !(sparesStandIns && isStandIn(pass, replica)));
   const problem = queue.length > 0 && missing > 0 ? templateProblem(pass) : undefined;
   if (problem) return { fail: problem };
   while (updates.length < missing && !allocator.needsCapacity) {
