@@ -34,7 +34,7 @@ async function blockedUntilAllowed(fleet, model) {
 async function brokenAndFixed(fleet, model) {
   model.holdImage('engine:v2');
   await model.edit({ strategy: { maxUnavailable: 0 } });
-  await model.until({ ReplicasServing: 'False/ModelStarting' }, () =>
+  await model.until({ ReplicasServing: 'False/ModelDown' }, () =>
     expect(trafficAt(fleet, fleet)).toEqual([]),
   );
   await model.edit({ image: 'engine:a' });
