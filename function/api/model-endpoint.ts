@@ -1,9 +1,66 @@
 import { z } from 'zod';
 import { conditionColumn, type Kind } from './kind.ts';
-import { integer, observedGeneration } from './schema.ts';
+import { integer, observedGeneration, text, withRules } from './schema.ts';
 
 /** The largest weight that Gateway API allows on a backend. */
 export const maxWeight = 1_000_000;
+
+const needsAiGateway = 'Needs an AI gateway, so an endpoint that sets it takes no traffic.';
+
+const fields = z.object({
+  url: z.string().min(1).optional().describe('An http or https URL.'),
+  weight: integer(0, maxWeight)
+    .optional()
+    .describe(
+      'Its share among the endpoints that one entry of a ModelService selects. 1 by default; 0 takes no traffic.',
+    ),
+  rewritePath: z
+    .string()
+    .max(1024)
+    .optional()
+    .describe(
+      "What replaces a ModelService's path prefix on the way here. Without it the path is unchanged.",
+    ),
+  origin: text(1, 2048)
+    .optional()
+    .describe('In place of url: an http or https scheme, a host and an optional port.'),
+  api: z
+    .object({
+      schema: z
+        .enum(['OpenAI', 'Anthropic'])
+        .optional()
+        .describe('OpenAI by default. With another, the endpoint takes no traffic.'),
+      prefix: z
+        .string()
+        .max(512)
+        .regex(/^(\/[^\s?#]*)?$/, 'must be a path')
+        .optional()
+        .describe("What replaces the caller's /v1 on the way to origin. /v1 by default."),
+    })
+    .optional()
+    .describe('The API that it serves.'),
+  model: text(1, 253).optional().describe(needsAiGateway),
+  credential: z
+    .unknown()
+    .meta({ 'x-kubernetes-preserve-unknown-fields': true })
+    .optional()
+    .describe(needsAiGateway),
+});
+
+const spec = withRules(
+  fields,
+  {
+    cel: 'has(self.url) != has(self.origin)',
+    message: 'exactly one of url and origin is required',
+    holds: ({ url, origin }) => (url === undefined) !== (origin === undefined),
+  },
+  {
+    cel: 'has(self.url) ? !has(self.api) || !has(self.api.prefix) : !has(self.rewritePath)',
+    message: 'rewritePath goes with url, and api.prefix with origin',
+    holds: ({ url, api, rewritePath }) => (url === undefined ? rewritePath : api?.prefix) === undefined,
+  },
+);
+export type ModelEndpointSpec = z.output<typeof spec>;
 
 export const modelEndpoint = {
   kind: 'ModelEndpoint',
@@ -11,21 +68,7 @@ export const modelEndpoint = {
   shortName: 'me',
   scope: 'Namespaced',
   description: 'An address that answers for a model: a serving replica, or something outside the fleet.',
-  spec: z.object({
-    url: z.string().min(1).describe('An http or https URL.'),
-    weight: integer(0, maxWeight)
-      .optional()
-      .describe(
-        'Its share among the endpoints that one entry of a ModelService selects. 1 by default; 0 takes no traffic.',
-      ),
-    rewritePath: z
-      .string()
-      .max(1024)
-      .optional()
-      .describe(
-        "What replaces a ModelService's path prefix on the way here. Without it the path is unchanged.",
-      ),
-  }),
+  spec,
   status: z.object({
     observedGeneration,
     routing: z
@@ -43,6 +86,7 @@ export const modelEndpoint = {
   conditionTypes: ['RoutingReady'],
   columns: [
     { name: 'URL', type: 'string', jsonPath: '.spec.url' },
+    { name: 'ORIGIN', type: 'string', jsonPath: '.spec.origin' },
     conditionColumn('REASON', 'RoutingReady', 'reason'),
   ],
 } satisfies Kind;

@@ -12,7 +12,7 @@ import { type Call, type Outcome, ttl } from '../composition/contract.ts';
 import { generationToPublish, ttlFor } from '../composition/crossplane-writes.ts';
 import { type Handler, readStored, type Report } from '../composition/handler.ts';
 import { holdAll } from '../composition/hold.ts';
-import { eventsOnChange } from '../conditions/events.ts';
+import { eventOnNewWarning, eventsOnChange } from '../conditions/events.ts';
 import { type Finding, internalError, unknownConditions } from '../conditions/finding.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { type Fields, fieldsAt, numberAt, stringAt, withoutUndefined } from '../util/fields.ts';
@@ -68,8 +68,9 @@ export function compose(call: Call, refusal?: Finding): Outcome {
   } catch (error) {
     report = reportFailure(call, kind, internalError(error));
   }
+  const { warning, ...outcome } = report;
   return {
-    ...report,
+    ...outcome,
     status: withoutUndefined({
       ...report.status,
       observedGeneration: generationToPublish(
@@ -79,6 +80,9 @@ export function compose(call: Call, refusal?: Finding): Outcome {
       ),
     }),
     ttlSeconds: ttlFor(call.composite, report.ttlSeconds),
-    events: eventsOnChange(call.composite, report.conditions),
+    events: [
+      ...eventsOnChange(call.composite, report.conditions),
+      ...eventOnNewWarning(call.composite, warning),
+    ],
   };
 }

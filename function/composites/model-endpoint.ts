@@ -1,9 +1,9 @@
 import { modelEndpoint } from '../api/model-endpoint.ts';
 import { type Call, type Composed, ttl } from '../composition/contract.ts';
-import { identityOf, readSpec, type Report } from '../composition/handler.ts';
+import { identityOf, readSpec, type Report, withWarning } from '../composition/handler.ts';
 import { holdAll } from '../composition/hold.ts';
 import { type Finding, trueUnless } from '../conditions/finding.ts';
-import { parseTarget } from '../routing/backend.ts';
+import { doubledApiRoot, targetOf, unsupportedFields } from '../routing/destination.ts';
 import { endpointBackend, publishedBackend } from '../routing/endpoint-backend.ts';
 
 function report(call: Call, resources: ReadonlyMap<string, Composed>, problem: Finding | undefined): Report {
@@ -21,10 +21,13 @@ function report(call: Call, resources: ReadonlyMap<string, Composed>, problem: F
 export function composeEndpoint(call: Call): Report {
   const { spec, invalid } = readSpec(modelEndpoint, call.composite);
   if (invalid) return report(call, holdAll(call), invalid);
-  const target = parseTarget(spec.url);
-  if (typeof target === 'string') {
-    return report(call, holdAll(call), { reason: 'InvalidURL', message: `spec.url ${target}` });
+  const unsupported = unsupportedFields(spec);
+  if (unsupported.length > 0) {
+    const message = `It takes no traffic, because only an AI gateway could apply ${unsupported.join(' and ')}. Remove what is not needed, or point it at such a gateway`;
+    return report(call, holdAll(call), { reason: 'UnsupportedField', message });
   }
+  const target = targetOf(spec);
+  if ('reason' in target) return report(call, holdAll(call), target);
 
   const { resources, complete } = endpointBackend(identityOf(call.composite), target, call.observed);
   if (!complete) {
@@ -35,7 +38,9 @@ export function composeEndpoint(call: Call): Report {
   const configured = complete && [...resources.values()].every(({ ready }) => ready);
   const waiting: Finding = {
     reason: 'WaitingForBackend',
-    message: 'Its Service and EndpointSlice do not match spec.url yet',
+    message: 'Its Service and EndpointSlice do not match its address yet',
   };
-  return report(call, resources, configured ? undefined : waiting);
+  return configured
+    ? withWarning(report(call, resources, undefined), 'RoutingReady', doubledApiRoot(spec))
+    : report(call, resources, waiting);
 }

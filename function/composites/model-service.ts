@@ -2,12 +2,13 @@ import { modelService } from '../api/model-service.ts';
 import { describeProblems, parse } from '../api/parse.ts';
 import { routingInput } from '../api/routing-input.ts';
 import { type Call, ttl } from '../composition/contract.ts';
-import { identityOf, readSpec, type Report } from '../composition/handler.ts';
+import { identityOf, readSpec, type Report, withWarning } from '../composition/handler.ts';
 import { holdAll } from '../composition/hold.ts';
 import { condition, type Finding, trueUnless } from '../conditions/finding.ts';
 import { selectEndpoints } from '../routing/endpoints.ts';
+import { canAttach, serviceAddress } from '../routing/listener.ts';
 import { lookUpEndpoints, lookUpGateway, lookUpReplicaLocations } from '../routing/lookups.ts';
-import { planRoute, serviceAddress, serviceRoute, withObservedParents } from '../routing/service-route.ts';
+import { planRoute, serviceRoute, withObservedParents } from '../routing/service-route.ts';
 import {
   acceptedBackends,
   endpointsResolved,
@@ -23,6 +24,12 @@ const routeKey = 'httproute';
 
 /** Crossplane does not watch the endpoints that we look up, so this bounds how long a dead one stays in the route. */
 const ttlSeconds = 10;
+
+const idleTimeoutIgnored: Finding = {
+  reason: 'UnsupportedField',
+  message:
+    'spec.timeouts.idle is not applied, because an HTTPRoute has no such setting. Set it on the Gateway',
+};
 
 function holding(call: Call, status: 'False' | 'Unknown', finding: Finding): Report {
   return {
@@ -56,16 +63,16 @@ export function composeService(call: Call): Report {
   const [gateway] = gateways;
   const observed = call.observed.get(routeKey);
   const plan = planRoute(service, selection.endpoints, locations, call.observed);
-  const route = serviceRoute(service, input.gateway, plan.backends);
-  const noGateway = gatewayProblem(gateway, input.gateway);
+  const route = serviceRoute(service, input, plan.backends, spec.timeouts?.request);
+  const noGateway = gatewayProblem(gateway, input);
   const notAccepted = whyNotAccepted(route, observed, plan);
   const isAccepted = !noGateway && !notAccepted;
 
   // Until the Gateway accepts the new route it may still use the old one, so the old one's backends are kept.
   const resources = new Map([...(notAccepted ? holdAll(call) : []), ...plan.resources]);
-  // If the input names a Gateway that does not exist, a route that works stays attached to its current one.
+  // If the input names a Gateway or a listener that does not exist, a route that works stays attached to its current one.
   resources.set(routeKey, {
-    resource: gateway ? route : withObservedParents(route, observed),
+    resource: gateway && canAttach(gateway, input.listener) ? route : withObservedParents(route, observed),
     ready: isAccepted,
   });
 
@@ -75,14 +82,19 @@ export function composeService(call: Call): Report {
   const routeProblem = worstRouteProblem(notAccepted, plan);
   const problem = noGateway ?? noEndpoints ?? routeProblem ?? tooManyBackends(plan);
   const otherwise = problem?.reason === 'ClusterUnreachable' ? 'Unknown' : 'False';
-  return {
+  const report = {
     resources,
     ready: !problem,
     status: {
-      address: serviceAddress(service, gateway),
+      address: serviceAddress(service, input, gateway),
       backends: isAccepted && isFannedOut(plan) ? acceptedBackends(selection, plan) : undefined,
     },
     conditions: [resolved, trueUnless('RoutingReady', problem, 'RouteConfigured', otherwise)],
     ttlSeconds: (noGateway ?? routeProblem)?.reason === 'Configuring' ? ttl.moving : ttlSeconds,
   };
+  return withWarning(
+    report,
+    'EndpointsResolved',
+    spec.timeouts?.idle === undefined ? undefined : idleTimeoutIgnored,
+  );
 }

@@ -4,12 +4,27 @@ import { apiVersion } from '../api/labels.ts';
 import { describeProblems, type FieldProblem, parse } from '../api/parse.ts';
 import { isLabelKey } from '../api/schema.ts';
 import type { Finding } from '../conditions/finding.ts';
+import { bounded } from '../conditions/message.ts';
 import { isValid, labelValue } from '../kube/names.ts';
 import type { KubeObject, Labels } from '../kube/object.ts';
 import type { Call, Lookups, Outcome, Selector } from './contract.ts';
 
 /** An outcome before the parts that every kind shares are added. */
-export type Report = Omit<Outcome, 'events'>;
+export interface Report extends Omit<Outcome, 'events'> {
+  /** Something that is probably a mistake, though it keeps nothing from working. See `withWarning`. */
+  warning?: Finding;
+}
+
+/** Adds the warning to a condition's message, and leaves its reason for the programs that match on that. */
+export function withWarning(report: Report, type: string, warning: Finding | undefined): Report {
+  if (!warning) return report;
+  const conditions = report.conditions.map((each) =>
+    each.type === type
+      ? { ...each, message: bounded([warning.message, each.message].filter(Boolean).join('. ')) }
+      : each,
+  );
+  return { ...report, conditions, warning };
+}
 
 export type Handler = (call: Call) => Report;
 

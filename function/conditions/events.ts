@@ -1,5 +1,8 @@
 import { type Condition, conditionOf } from '../kube/condition.ts';
 import type { KubeObject } from '../kube/object.ts';
+import { listAt, stringAt } from '../util/fields.ts';
+import type { Finding } from './finding.ts';
+import { bounded } from './message.ts';
 import { eventSeverity } from './reasons.ts';
 
 export interface Event {
@@ -17,4 +20,14 @@ export function eventsOnChange(composite: KubeObject, conditions: readonly Condi
     events.set(reason, { severity, reason, message });
   }
   return [...events.values()];
+}
+
+/** A warning has no condition of its own, so it is new for as long as no condition's message starts with it. */
+export function eventOnNewWarning(composite: KubeObject, warning: Finding | undefined): Event[] {
+  if (!warning) return [];
+  const message = bounded(warning.message);
+  const isKnown = listAt(composite.status, 'conditions').some((each) =>
+    stringAt(each, 'message')?.startsWith(message),
+  );
+  return isKnown ? [] : [{ severity: 'Warning', reason: warning.reason, message }];
 }

@@ -11,6 +11,8 @@ const catalogue = {
   InvalidNodeSelector: 'Warning',
   InvalidURL: 'Warning',
   UnsupportedSource: 'Warning',
+  UnsupportedField: 'Warning',
+  PathDoubled: 'Warning',
   AuthSecretMissing: 'Warning',
   Failed: 'Warning',
   StorageClassMissing: 'Warning',

@@ -47,13 +47,15 @@ export function parseTarget(text: string): Target | string {
 }
 
 /** A Gateway's address as the start of a URL. */
-export function originOf(address: string): string {
-  return `http://${isIP(address) === 6 ? `[${address}]` : address}`;
+export function originOf(address: string, secure = false, port?: number): string {
+  const scheme = secure ? 'https:' : 'http:';
+  const suffix = port === undefined || port === defaultPorts.get(scheme) ? '' : `:${port}`;
+  return `${scheme}//${isIP(address) === 6 ? `[${address}]` : address}${suffix}`;
 }
 
 export function backendService(metadata: ObjectMeta, { port, secure }: Target): KubeObject {
-  // Traefik takes port 443 for TLS and any other for plain text, unless it is told otherwise.
-  const scheme = secure === (port === httpsPort) ? {} : { appProtocol: secure ? 'https' : 'http' };
+  // Traefik before 3.7.15 takes port 443 for TLS unless it is told otherwise. Later ones use TLS only when told to.
+  const scheme = secure || port === httpsPort ? { appProtocol: secure ? 'https' : 'http' } : {};
   return {
     apiVersion: 'v1',
     kind: 'Service',

@@ -16,22 +16,16 @@ export function rewriteFilters(prefix: string | undefined, hostname?: string): F
   };
 }
 
-/** A route of one rule, for everything under a path prefix. */
-export function httpRoute(
-  metadata: ObjectMeta,
-  gateway: GatewayReference,
-  prefix: string,
-  rule: Fields,
-): KubeObject {
-  return {
-    apiVersion: gatewayApiVersion,
-    kind: 'HTTPRoute',
-    metadata,
-    spec: {
-      parentRefs: [gateway],
-      rules: [{ matches: [{ path: { type: 'PathPrefix', value: prefix } }], ...rule }],
-    },
-  };
+/** A streamed answer can outlast any timeout, and `0s` turns the timeout off. */
+export const noTimeout = '0s';
+
+/** A rule for everything under a path prefix. */
+export function prefixRule(prefix: string, rule: Fields): Fields {
+  return { matches: [{ path: { type: 'PathPrefix', value: prefix } }], ...rule };
+}
+
+export function httpRoute(metadata: ObjectMeta, spec: Fields): KubeObject {
+  return { apiVersion: gatewayApiVersion, kind: 'HTTPRoute', metadata, spec };
 }
 
 /** A route on a workload cluster, which hands requests to engines without the prefix. */
@@ -41,10 +35,6 @@ export function engineRoute(
   prefix: string,
   backendRefs: readonly Fields[],
 ): KubeObject {
-  // A streamed answer can outlast any timeout, and `0s` turns the timeout off.
-  return httpRoute(metadata, gateway, prefix, {
-    ...rewriteFilters('/'),
-    backendRefs,
-    timeouts: { request: '0s' },
-  });
+  const rule = prefixRule(prefix, { ...rewriteFilters('/'), backendRefs, timeouts: { request: noTimeout } });
+  return httpRoute(metadata, { parentRefs: [gateway], rules: [rule] });
 }

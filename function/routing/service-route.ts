@@ -1,25 +1,23 @@
 /** Builds a ModelService's HTTPRoute on the control plane, and chooses the backends that it sends traffic to. */
-import type { GatewayReference } from '../api/gateway-reference.ts';
+import type { RoutingInput } from '../api/routing-input.ts';
 import type { Call, Composed } from '../composition/contract.ts';
 import type { KubeObject } from '../kube/object.ts';
-import { addressOf } from '../readiness/kinds/gateway.ts';
 import type { ObjectVerdict } from '../readiness/provider-object.ts';
 import { sortBy, sum } from '../util/collections.ts';
-import { at, fieldsAt } from '../util/fields.ts';
+import { at, type Fields, fieldsAt, withoutUndefined } from '../util/fields.ts';
 import { routePrefix } from '../workloads/names.ts';
 import type { Identity } from '../workloads/replica.ts';
-import { originOf } from './backend.ts';
+import { apiPathOf, apiRoot, type Rewrite } from './destination.ts';
 import { groupEndpoints, type ReplicaLocations } from './endpoint-groups.ts';
 import type { Endpoint } from './endpoints.ts';
 import { composeFanOut } from './fan-out.ts';
-import { httpRoute, maxBackends, rewriteFilters } from './http-route.ts';
+import { httpRoute, maxBackends, noTimeout, prefixRule, rewriteFilters } from './http-route.ts';
 import { normalized } from './route-weights.ts';
 
 /** One backend of the service's route. It leads to a single endpoint, or through a fan-out to several. */
-export interface RouteBackend {
+export interface RouteBackend extends Rewrite {
   backendName: string;
   port: number;
-  rewritePath?: string;
   hostname?: string;
   endpoints: readonly Endpoint[];
 }
@@ -47,8 +45,8 @@ function withinBackendLimit<T extends { endpoints: readonly Endpoint[] }>(groups
 }
 
 function directBackend(endpoint: Endpoint): RouteBackend {
-  const { backendName, port, rewritePath, hostname } = endpoint;
-  return { backendName, port, rewritePath, hostname, endpoints: [endpoint] };
+  const { backendName, port, rewritePath, apiPath, hostname } = endpoint;
+  return { backendName, port, rewritePath, apiPath, hostname, endpoints: [endpoint] };
 }
 
 /** Fits a service's endpoints into the backends of one rule. */
@@ -83,30 +81,33 @@ export function planRoute(
 /** With no backends the route still exists and answers with errors, so that no broader route takes its callers. */
 export function serviceRoute(
   { name, namespace }: Identity,
-  gateway: GatewayReference,
+  { gateway, listener, hostnames, filters }: RoutingInput,
   backends: readonly RouteBackend[],
+  requestTimeout = noTimeout,
 ): KubeObject {
   const routeWeights = normalized(backends.map(routeWeightOf));
-  const backendRefs = backends.map(({ backendName, port, rewritePath, hostname }, position) => ({
-    name: backendName,
-    port,
-    weight: routeWeights[position],
-    ...rewriteFilters(rewritePath, hostname),
-  }));
-  return httpRoute({ namespace }, gateway, routePrefix(namespace, name), { backendRefs });
+  const rule = (prefix: string, pathOf: (backend: RouteBackend) => string | undefined): Fields => {
+    const backendRefs = backends.map((backend, position) => ({
+      name: backend.backendName,
+      port: backend.port,
+      weight: routeWeights[position],
+      ...rewriteFilters(pathOf(backend), backend.hostname),
+    }));
+    return prefixRule(
+      prefix,
+      withoutUndefined({ filters, backendRefs, timeouts: { request: requestTimeout } }),
+    );
+  };
+  const prefix = routePrefix(namespace, name);
+  const rules = [rule(prefix, ({ rewritePath }) => rewritePath)];
+  // A rewrite can replace only what the rule matches, so a backend whose API is not under /v1 needs a longer match.
+  if (backends.some(({ apiPath }) => apiPath !== undefined)) rules.push(rule(prefix + apiRoot, apiPathOf));
+  const parentRefs = [withoutUndefined({ ...gateway, sectionName: listener })];
+  return httpRoute({ namespace }, withoutUndefined({ parentRefs, hostnames, rules }));
 }
 
 /** The route, attached to the Gateways that it is attached to now, if it exists. */
 export function withObservedParents(route: KubeObject, observed: KubeObject | undefined): KubeObject {
   const parentRefs = at(observed, 'spec', 'parentRefs') ?? at(route, 'spec', 'parentRefs');
   return { ...route, spec: { ...fieldsAt(route, 'spec'), parentRefs } };
-}
-
-/** The URL at which callers reach the service. Undefined until the Gateway has an address. */
-export function serviceAddress(
-  { name, namespace }: Identity,
-  gateway: KubeObject | undefined,
-): string | undefined {
-  const address = addressOf(gateway);
-  return address === undefined ? undefined : `${originOf(address)}/${namespace}/${name}`;
 }

@@ -1,6 +1,6 @@
 /** Says whether a ModelService's routes carry the traffic that they should, and if not, why. */
-import type { GatewayReference } from '../api/gateway-reference.ts';
-import type { AcceptedBackend } from '../api/model-service.ts';
+import type { AcceptedBackend, ServiceEntry } from '../api/model-service.ts';
+import type { RoutingInput } from '../api/routing-input.ts';
 import { condition, type Finding, worstFirst } from '../conditions/finding.ts';
 import { plural, someNames } from '../conditions/message.ts';
 import { type Condition, findCondition, lags } from '../kube/condition.ts';
@@ -8,21 +8,40 @@ import type { KubeObject } from '../kube/object.ts';
 import { addressOf } from '../readiness/kinds/gateway.ts';
 import { judge } from '../readiness/rules.ts';
 import type { Verdict } from '../readiness/verdict.ts';
-import { sameJson } from '../util/digest.ts';
-import { at, listAt, withoutUndefined } from '../util/fields.ts';
-import type { Selection } from './endpoints.ts';
+import { canonicalJson } from '../util/digest.ts';
+import { at, type Fields, isFields, listAt, withoutUndefined } from '../util/fields.ts';
+import { type Selection, tierOf } from './endpoints.ts';
 import { maxBackends } from './http-route.ts';
+import { canAttach } from './listener.ts';
 import type { RoutePlan } from './service-route.ts';
 
-/** What we set in a route, without the defaults that the API server adds. */
-function ownFieldsOf(route: KubeObject): unknown {
-  const fields = (holder: unknown, ...names: string[]): unknown[] => names.map((name) => at(holder, name));
-  return [
-    listAt(route.spec, 'parentRefs').map((parent) => fields(parent, 'name', 'namespace')),
-    listAt(route.spec, 'rules').map((rule) =>
-      listAt(rule, 'backendRefs').map((backend) => fields(backend, 'name', 'port', 'weight', 'filters')),
+/** Whether a value has all that we want in it. It may also have fields that we leave to the API server's defaults. */
+function includes(value: unknown, wanted: unknown): boolean {
+  if (Array.isArray(wanted)) {
+    const list: unknown[] = Array.isArray(value) ? value : [];
+    return list.length === wanted.length && wanted.every((item, position) => includes(list[position], item));
+  }
+  return isFields(wanted)
+    ? Object.entries(wanted).every(([field, item]) => includes(at(value, field), item))
+    : value === wanted;
+}
+
+/** What we set in a route. A field that we don't set is given as undefined or empty, so that a leftover one differs. */
+function ownFieldsOf({ spec }: KubeObject): Fields {
+  const fields = (holder: unknown, ...names: string[]): Fields =>
+    Object.fromEntries(names.map((name) => [name, at(holder, name)]));
+  return {
+    hostnames: listAt(spec, 'hostnames'),
+    parentRefs: listAt(spec, 'parentRefs').map((parent) =>
+      fields(parent, 'name', 'namespace', 'sectionName'),
     ),
-  ];
+    rules: listAt(spec, 'rules').map((rule) => ({
+      ...fields(rule, 'filters', 'timeouts'),
+      backendRefs: listAt(rule, 'backendRefs').map((backend) =>
+        canonicalJson(fields(backend, 'name', 'port', 'weight', 'filters')),
+      ),
+    })),
+  };
 }
 
 function routeProblem({ phase, message }: Verdict, subject: string): Finding | undefined {
@@ -57,7 +76,7 @@ export function whyNotAccepted(
   if (
     !route ||
     !verdict ||
-    (observed.spec !== undefined && !sameJson(ownFieldsOf(observed), ownFieldsOf(desired)))
+    (observed.spec !== undefined && !includes(ownFieldsOf(observed), ownFieldsOf(desired)))
   ) {
     return { reason: 'Configuring', message: 'The route is being written' };
   }
@@ -90,7 +109,7 @@ export function isFannedOut({ fanOutRoutes }: RoutePlan): boolean {
 
 export function gatewayProblem(
   gateway: KubeObject | undefined,
-  { name, namespace }: GatewayReference,
+  { gateway: { name, namespace }, listener }: RoutingInput,
 ): Finding | undefined {
   const subject = `Gateway ${namespace}/${name}`;
   if (!gateway) {
@@ -99,24 +118,41 @@ export function gatewayProblem(
       message: `${subject} does not exist. Create it, or set gateway in the input of the Composition's step`,
     };
   }
+  if (!canAttach(gateway, listener)) {
+    const message = `${subject} has no listener ${listener ?? ''}. Add it, or correct listener in the input of the Composition's step`;
+    return { reason: 'GatewayNotFound', message };
+  }
   const verdict = judge(gateway);
   if (verdict?.serving && addressOf(gateway) !== undefined) return undefined;
   const message = verdict?.serving ? 'its controller has published no address' : (verdict?.message ?? '');
   return { reason: 'WaitingForGateway', message: `${subject}: ${message}` };
 }
 
-export function endpointsResolved({ endpoints, unusable }: Selection, namespace: string): Condition {
-  const withoutBackend = unusable.length > 0 ? `; no backend yet for ${someNames(unusable)}` : '';
+function describeFallback(entries: readonly ServiceEntry[]): string {
+  const [first] = entries;
+  if (!first) return '';
+  const names = entries.flatMap(({ name }) => name ?? []);
+  return `; traffic has fallen back to priority ${tierOf(first)}${names.length > 0 ? ` (${someNames(names)})` : ''}`;
+}
+
+export function endpointsResolved(
+  { endpoints, unusable, unsupported, fallback }: Selection,
+  namespace: string,
+): Condition {
+  const count = endpoints.length + unusable.length + unsupported.length;
+  const leftOut =
+    (unusable.length > 0 ? `; no backend yet for ${someNames(unusable)}` : '') +
+    (unsupported.length > 0 ? `; an AI gateway is needed for ${someNames(unsupported)}` : '');
   if (endpoints.some(({ weight }) => weight > 0)) {
-    const message = `Matched ${endpoints.length + unusable.length} endpoint(s)${withoutBackend}`;
+    const message = `Matched ${count} endpoint(s)${leftOut}${describeFallback(fallback)}`;
     return condition('EndpointsResolved', 'True', { reason: 'Resolved', message });
   }
   const zeroWeight =
     endpoints.length > 0 ? `; spec.weight is 0 on ${someNames(endpoints.map(({ name }) => name))}` : '';
   const message =
-    endpoints.length + unusable.length === 0
+    count === 0
       ? `No ModelEndpoint in namespace ${namespace} matches spec.endpoints. A replica has one only while it serves`
-      : `No selected endpoint can take traffic${zeroWeight}${withoutBackend}`;
+      : `No selected endpoint can take traffic${zeroWeight}${leftOut}`;
   return condition('EndpointsResolved', 'False', { reason: 'NoEndpoints', message });
 }
 
@@ -126,6 +162,8 @@ export function acceptedBackends({ endpoints }: Selection, { unrouted }: RoutePl
     withoutUndefined({
       name: endpoint.name,
       weight: unrouted.has(endpoint) ? 0 : endpoint.routeWeight,
+      entry: endpoint.entry,
+      standby: endpoint.standby,
       endpointWeight: endpoint.weight,
       endpointGeneration: endpoint.generation,
     }),

@@ -32,10 +32,10 @@ test.each([
 
 test.each([
   ['http://192.0.2.7:8000', undefined],
-  ['https://192.0.2.7', undefined],
+  ['https://192.0.2.7', 'https'],
   ['https://192.0.2.7:8443', 'https'],
   ['http://192.0.2.7:443', 'http'],
-])('%s states its protocol only if its port suggests another', (url, appProtocol) => {
+])('%s states TLS, and plain text on the port of TLS', (url, appProtocol) => {
   expect(settled([endpoint('api', url)]).list('Service')[0].spec.ports[0].appProtocol).toBe(appProtocol);
 });
 

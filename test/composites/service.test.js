@@ -135,7 +135,11 @@ describe('not Ready', () => {
     });
     expect(routing(sim)[1]).toBe(message);
     expect(routeOf(sim).spec.rules).toEqual([
-      { matches: [{ path: { type: 'PathPrefix', value: '/team/chat/' } }], backendRefs: [] },
+      {
+        matches: [{ path: { type: 'PathPrefix', value: '/team/chat/' } }],
+        backendRefs: [],
+        timeouts: { request: '0s' },
+      },
     ]);
     expect(sharesOf(sim)).toEqual({ error: 1 });
   });

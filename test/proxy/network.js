@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
+import { setTimeout } from 'node:timers/promises';
 
 /** The simulator gives its Gateways addresses from the first two. Engines take the others. */
 export const ranges = ['192.0.2.1/24', '203.0.113.1/24', '198.51.100.1/24', '2001:db8::1/128'];
@@ -9,10 +10,15 @@ export const ranges = ['192.0.2.1/24', '203.0.113.1/24', '198.51.100.1/24', '200
 /** The one name that resolves, which is the name on the test certificate. */
 export const namedHost = { name: 'function.test', address: '192.0.2.50' };
 
-/** Answers every request with its own name and what it was sent. */
+/** Answers every request with its own name and what it was sent. With `?seconds=N`, it streams spaces for that long first. */
 export async function startEngine(name, address, port, tls) {
-  const answer = ({ url, headers }, response) =>
+  const answer = async ({ url, headers }, response) => {
+    for (let left = Number(/seconds=(\d+)/.exec(url)?.[1] ?? 0); left > 0; left -= 1) {
+      response.write(' ');
+      await setTimeout(1000);
+    }
     response.end(JSON.stringify({ name, path: url, host: headers.host }));
+  };
   const server = tls ? createHttpsServer(tls, answer) : createHttpServer(answer);
   await once(server.listen(port, address), 'listening');
   return server;

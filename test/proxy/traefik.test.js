@@ -114,6 +114,37 @@ test.each([
   );
 });
 
+test('a provider in a higher tier answers only while the model is scaled to zero', async () => {
+  const entries = ['chat', { labels, priority: 1 }];
+  const sim = settled([...fleet, deployment(), await outsideEngine('a'), service({ entries })]);
+  await expectCounts(sim, each(replicasOf(sim, 'chat'), 10));
+  change(sim, deployment({ replicas: 0 }));
+  await expectCounts(sim, { a: 10 });
+});
+
+test.each([
+  [undefined, '/v1/models'],
+  ['/openai/v1', '/openai/v1/models'],
+  ['/v1beta/openai', '/v1beta/openai/models'],
+])('an origin with the prefix %s is reached at %s', async (prefix, path) => {
+  const { address, port } = await proxies.engine('a');
+  const spec = { labels, origin: `http://${address}:${port}`, api: { prefix } };
+  const sim = settled([endpoint('a', undefined, spec), outside]);
+  await proxies.publish(sim);
+  await soon(async () => expect((await ask(`${addressOf(sim)}/v1/models`)).path).toBe(path));
+  expect((await ask(`${addressOf(sim)}/health`)).path).toBe(
+    prefix === '/openai/v1' ? '/openai/health' : '/health',
+  );
+  await soon(async () => expect(await judged(sim)).toEqual({ routing: 'True/RouteConfigured', backends: 1 }));
+});
+
+// This is a limit in docs/reference/routing.md. It fails once the pinned Traefik applies timeouts.
+test('this Traefik streams an answer through both hops, past the request timeout', async () => {
+  const sim = settled([...fleet, deployment(), service({ timeouts: { request: '1s' } })]);
+  await expectCounts(sim, each(replicasOf(sim, 'chat'), 2));
+  expect((await ask(`${addressOf(sim)}/v1/completions?seconds=3`)).name).toBe(replicasOf(sim, 'chat')[0]);
+});
+
 test("with no endpoints callers get an error, not a broader route's answer", async () => {
   const sim = settled([await outsideEngine('a'), service()]);
   const [route] = sim.list('HTTPRoute');

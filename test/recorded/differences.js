@@ -84,7 +84,12 @@ export function adaptOurs(resource) {
   if (manifest) dropAnnotations(manifest, 'modelplane.ai/manifest-hash');
   if (manifest?.kind === 'Job') maskDownload(manifest);
   if (manifest?.kind === 'Deployment') delete manifest.spec.progressDeadlineSeconds;
-  if (resource.kind === 'HTTPRoute') walk(resource, ({ urlRewrite }) => delete urlRewrite?.hostname);
+  if (resource.kind === 'HTTPRoute') {
+    walk(resource, ({ urlRewrite }) => delete urlRewrite?.hostname);
+    for (const rule of resource.spec.rules) delete rule.timeouts;
+  }
+  if (resource.kind === 'Service')
+    for (const port of resource.spec.ports) if (port.port === 443) delete port.appProtocol;
   if (resource.spec?.readiness?.celQuery) resource.spec.readiness.celQuery = '<omitted>';
   return resource;
 }

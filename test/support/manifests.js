@@ -89,18 +89,18 @@ export function endpoint(name, url, { labels = {}, ...spec } = {}) {
   return { apiVersion, kind: 'ModelEndpoint', metadata: { name, namespace, labels }, spec: { url, ...spec } };
 }
 
-/** Each entry is a deployment's name, or `{ deployment | labels, weight }`. */
-export function service({ name = 'chat', inNamespace = namespace, entries = ['chat'] } = {}) {
+/** Each entry is a deployment's name, or `{ deployment | labels, ...fields }`. */
+export function service({ name = 'chat', inNamespace = namespace, entries = ['chat'], ...spec } = {}) {
   const endpoints = entries
     .map((entry) => (typeof entry === 'string' ? { deployment: entry } : entry))
-    .map(({ deployment, labels = { 'modelplane.ai/deployment': deployment }, weight }) => ({
+    .map(({ deployment, labels = { 'modelplane.ai/deployment': deployment }, ...fields }) => ({
       selector: { matchLabels: labels },
-      ...(weight !== undefined && { weight }),
+      ...fields,
     }));
   return {
     apiVersion,
     kind: 'ModelService',
     metadata: { name, namespace: inNamespace },
-    spec: { endpoints },
+    spec: { endpoints, ...spec },
   };
 }

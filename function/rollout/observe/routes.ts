@@ -40,7 +40,7 @@ function readRoute(service: KubeObject, select: (selectors: readonly Labels[]) =
       return (
         (generation === undefined || (backend.endpointGeneration ?? generation) === generation) &&
         (backend.endpointWeight ?? weight) === weight &&
-        backend.weight > 0 === weight > 0
+        (backend.weight > 0 || backend.standby === true) === weight > 0
       );
     },
     problem: ready && ready.status !== 'True' ? `${ready.reason}: ${ready.message}` : undefined,

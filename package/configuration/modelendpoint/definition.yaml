@@ -24,6 +24,9 @@ spec:
         - name: URL
           type: string
           jsonPath: .spec.url
+        - name: ORIGIN
+          type: string
+          jsonPath: .spec.origin
         - name: REASON
           type: string
           jsonPath: .status.conditions[?(@.type=='RoutingReady')].reason
@@ -37,8 +40,11 @@ spec:
             spec:
               description: What the ModelEndpoint should be.
               type: object
-              required:
-                - url
+              x-kubernetes-validations:
+                - rule: has(self.url) != has(self.origin)
+                  message: exactly one of url and origin is required
+                - rule: "has(self.url) ? !has(self.api) || !has(self.api.prefix) : !has(self.rewritePath)"
+                  message: rewritePath goes with url, and api.prefix with origin
               properties:
                 url:
                   description: An http or https URL.
@@ -53,6 +59,34 @@ spec:
                   description: What replaces a ModelService's path prefix on the way here. Without it the path is unchanged.
                   type: string
                   maxLength: 1024
+                origin:
+                  description: "In place of url: an http or https scheme, a host and an optional port."
+                  type: string
+                  minLength: 1
+                  maxLength: 2048
+                api:
+                  description: The API that it serves.
+                  type: object
+                  properties:
+                    schema:
+                      description: OpenAI by default. With another, the endpoint takes no traffic.
+                      type: string
+                      enum:
+                        - OpenAI
+                        - Anthropic
+                    prefix:
+                      description: What replaces the caller's /v1 on the way to origin. /v1 by default.
+                      type: string
+                      pattern: ^(\/[^\s?#]*)?$
+                      maxLength: 512
+                model:
+                  description: Needs an AI gateway, so an endpoint that sets it takes no traffic.
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                credential:
+                  description: Needs an AI gateway, so an endpoint that sets it takes no traffic.
+                  x-kubernetes-preserve-unknown-fields: true
             status:
               description: What the ModelEndpoint was last seen to be.
               type: object

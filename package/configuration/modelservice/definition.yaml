@@ -45,11 +45,25 @@ spec:
                   type: array
                   minItems: 1
                   maxItems: 256
+                  x-kubernetes-validations:
+                    - rule: self.all(a, !has(a.name) || self.exists_one(b, has(b.name) && b.name == a.name))
+                      message: entries must be unique by name
                   items:
                     type: object
                     required:
                       - selector
                     properties:
+                      name:
+                        description: What status calls this entry.
+                        type: string
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        minLength: 1
+                        maxLength: 63
+                      priority:
+                        description: Its tier, 0 by default. The lowest tier with a usable endpoint takes all the traffic.
+                        type: integer
+                        minimum: 0
+                        maximum: 63
                       selector:
                         description: The ModelEndpoints, in the service's own namespace.
                         type: object
@@ -64,11 +78,25 @@ spec:
                               type: string
                               maxLength: 512
                       weight:
-                        description: This entry's share of the traffic, however many endpoints it selects.
+                        description: This entry's share of its tier's traffic, however many endpoints it selects.
                         type: integer
                         default: 1
                         minimum: 1
                         maximum: 1000000
+                timeouts:
+                  description: Limits that the control plane's Gateway applies.
+                  type: object
+                  properties:
+                    request:
+                      description: How long a request may take, to the end of its answer. By default, and at 0s, there is no limit.
+                      type: string
+                      pattern: ^([0-9]{1,5}(h|m|s|ms)){1,4}$
+                      maxLength: 28
+                    idle:
+                      description: Reported and not applied, because an HTTPRoute has no such setting.
+                      type: string
+                      pattern: ^([0-9]{1,5}(h|m|s|ms)){1,4}$
+                      maxLength: 28
             status:
               description: What the ModelService was last seen to be.
               type: object
@@ -98,6 +126,12 @@ spec:
                         type: integer
                         minimum: 0
                         maximum: 2147483647
+                      entry:
+                        description: The name of the entry that selects it, if that has one.
+                        type: string
+                      standby:
+                        description: It gets no traffic only because a lower tier takes it all.
+                        type: boolean
                       endpointWeight:
                         description: The endpoint's own spec.weight, from which that came.
                         type: integer
