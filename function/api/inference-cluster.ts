@@ -78,9 +78,11 @@ const nodePool = z.object({
 
 const routing = z.object({
   backend: z
-    .enum(['InferencePool', 'Service'])
+    .enum(['InferencePool', 'Service', 'Auto'])
     .default('InferencePool')
-    .describe('InferencePool routes through an endpoint picker. Service needs only Gateway API.'),
+    .describe(
+      'InferencePool routes through an endpoint picker. Service needs only Gateway API. Auto gives a picker to replicas with more than one pod to pick from.',
+    ),
   gateway: gatewayReference('inference-gateway').describe(
     'The Gateway on the workload cluster that replicas attach their routes to.',
   ),

@@ -93,6 +93,15 @@ const rollout = z.object({
 });
 export type ReplicaRollout = z.output<typeof rollout>;
 
+const routing = z.object({
+  backend: z.enum(['InferencePool', 'Service']).describe('What its route sends requests to.'),
+  since: timestamp
+    .optional()
+    .describe('Since when the route has gone round an InferencePool that still exists.'),
+});
+export type ReplicaRoutingStatus = z.output<typeof routing>;
+export type BackendKind = ReplicaRoutingStatus['backend'];
+
 export const modelReplica = {
   kind: 'ModelReplica',
   plural: 'modelreplicas',
@@ -112,6 +121,7 @@ export const modelReplica = {
       )
       .optional()
       .describe('The engines whose workloads have been read.'),
+    routing: routing.optional().describe('How requests reach its pods.'),
     rollout: rollout.optional().describe('How far the last change of spec has come.'),
   }),
   conditionTypes: ['ModelAccepted', 'ModelServing', 'ModelReady', 'Stalled'],

@@ -2,6 +2,7 @@
  * Groups a service's endpoints when there are more of them than one HTTPRoute rule takes. The replicas on one
  * cluster can share a single backend, which leads to a fan-out route on that cluster. See fan-out.ts.
  */
+import type { BackendKind } from '../api/model-replica.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { type Cluster, readCluster } from '../scheduling/cluster.ts';
 import { groupBy } from '../util/collections.ts';
@@ -15,6 +16,8 @@ export interface ReplicaLocations {
   clusters: ReadonlyMap<string, KubeObject | undefined>;
   /** Each replica's namespace on its cluster, by the name that the replica and its endpoint share. */
   namespaces: ReadonlyMap<string | undefined, string | undefined>;
+  /** What each replica's own route sends requests to, if its status says. */
+  backends: ReadonlyMap<string | undefined, BackendKind | undefined>;
 }
 
 /** Where a group's fan-out route goes. */

@@ -12,7 +12,7 @@ import { queryFor } from '../readiness/rules.ts';
 import { routePrefix } from '../workloads/names.ts';
 import type { Identity } from '../workloads/replica.ts';
 import { backendService, backendSlice } from './backend.ts';
-import type { FanOutLocation } from './endpoint-groups.ts';
+import type { FanOutLocation, ReplicaLocations } from './endpoint-groups.ts';
 import type { Endpoint } from './endpoints.ts';
 import { engineRoute } from './http-route.ts';
 import { backendReference } from './replica-route.ts';
@@ -32,6 +32,7 @@ export function composeFanOut(
   service: Identity,
   endpoints: readonly Endpoint[],
   { id, cluster, providerConfigName, gateway, namespace }: FanOutLocation,
+  backends: ReplicaLocations['backends'],
   observed: Call['observed'],
 ): FanOut {
   const name = fitName(childName([service.name, 'via', id]), serviceName);
@@ -39,8 +40,10 @@ export function composeFanOut(
   const { routing } = cluster.spec;
   // The weights are reduced to lowest terms, so that a change elsewhere in the fleet needs no write to this cluster.
   const routeWeights = normalized(endpoints.map(({ routeWeight }) => routeWeight));
+  // A replica's status lacks its backend only until it has been reconciled after an upgrade, or if it was lost.
+  const usual = routing.backend === 'InferencePool' ? 'InferencePool' : 'Service';
   const backendRefs = endpoints.map((endpoint, position) => ({
-    ...backendReference(endpoint.name, routing.backend),
+    ...backendReference(endpoint.name, backends.get(endpoint.name) ?? usual),
     weight: routeWeights[position],
   }));
   const manifest = engineRoute({ name, namespace }, routing.gateway, prefix, backendRefs);

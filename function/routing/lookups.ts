@@ -9,7 +9,7 @@ import { modelEndpoint } from '../api/model-endpoint.ts';
 import { modelReplica } from '../api/model-replica.ts';
 import type { ServiceEntry } from '../api/model-service.ts';
 import type { Lookups } from '../composition/contract.ts';
-import { allAnswered, labelled, lookUpLabelled, named } from '../composition/handler.ts';
+import { allAnswered, labelled, lookUpLabelled, named, readStored } from '../composition/handler.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { stringAt } from '../util/fields.ts';
 import { endpointsToGroup, type ReplicaLocations } from './endpoint-groups.ts';
@@ -54,6 +54,14 @@ export function lookUpReplicaLocations(
     clusters: new Map(clusterNames.map((name, position) => [name, clusters[position]?.[0]])),
     namespaces: new Map(
       replicas.flat().map((replica) => [replica.metadata.name, stringAt(replica, 'status', 'namespace')]),
+    ),
+    backends: new Map(
+      replicas
+        .flat()
+        .map((replica) => [
+          replica.metadata.name,
+          readStored(modelReplica.status, replica.status)?.routing?.backend,
+        ]),
     ),
   };
 }

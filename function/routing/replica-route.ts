@@ -1,13 +1,15 @@
 /** The routing on a workload cluster for one replica: its HTTPRoute, and an InferencePool or a Service behind it. */
+import type { BackendKind } from '../api/model-replica.ts';
 import { fitName, serviceName, subdomain } from '../kube/names.ts';
 import type { KubeObject } from '../kube/object.ts';
 import type { Fields } from '../util/fields.ts';
 import { servingPort } from '../workloads/engine-flags.ts';
 import { keys } from '../workloads/keys.ts';
-import { routePrefix, servingLabels } from '../workloads/names.ts';
+import { phaseLabel, routePrefix, servingLabels } from '../workloads/names.ts';
 import { keptName, type KeyedManifest, remoteNamespace, type Replica } from '../workloads/replica.ts';
 import { engineRoute } from './http-route.ts';
 import { pickerManifests, pickerPort, pickerServiceName, poolGroup } from './picker.ts';
+import type { BackendPlan } from './replica-backend.ts';
 
 interface Backend {
   reference: Fields;
@@ -15,10 +17,7 @@ interface Backend {
 }
 
 /** How a route on its cluster refers to a replica's serving pods. */
-export function backendReference(
-  replica: string,
-  backend: Replica['cluster']['routing']['backend'],
-): Fields & { name: string } {
+export function backendReference(replica: string, backend: BackendKind): Fields & { name: string } {
   return backend === 'Service'
     ? { name: fitName(`${replica}-model`, serviceName), port: servingPort }
     : { group: poolGroup, kind: 'InferencePool', name: fitName(`${replica}-pool`, subdomain) };
@@ -57,7 +56,11 @@ function serviceBackend(replica: Replica, namespace: string): Backend {
     kind,
     metadata: { name, namespace },
     spec: {
-      selector: servingLabels(replica.name),
+      // A decode pod that is sent a request directly does its own prefill.
+      selector: {
+        ...servingLabels(replica.name),
+        ...(replica.spec.serving?.mode === 'PrefillDecode' && { [phaseLabel]: 'decode' }),
+      },
       ports: [{ name: 'http', port: servingPort, targetPort: servingPort }],
     },
   };
@@ -71,9 +74,16 @@ function route(replica: Replica, namespace: string, backend: Backend): KubeObjec
 }
 
 /** The route from the cluster's Gateway, and what stands between it and the serving pods. */
-export function routingManifests(replica: Replica): KeyedManifest[] {
+export function routingManifests(
+  replica: Replica,
+  { routed, hasPool, hasService }: BackendPlan,
+): KeyedManifest[] {
   const namespace = remoteNamespace(replica);
-  const backendOf = replica.cluster.routing.backend === 'Service' ? serviceBackend : poolBackend;
-  const backend = backendOf(replica, namespace);
-  return [[keys.route, route(replica, namespace, backend)], ...backend.manifests];
+  const pool = hasPool ? poolBackend(replica, namespace) : undefined;
+  const service = serviceBackend(replica, namespace);
+  return [
+    [keys.route, route(replica, namespace, pool && routed === 'InferencePool' ? pool : service)],
+    ...(pool?.manifests ?? []),
+    ...(hasService ? service.manifests : []),
+  ];
 }

@@ -67,7 +67,13 @@ export function planRoute(
       plan.backends.push(...endpoints.map(directBackend));
       continue;
     }
-    const { backendName, prefix, resources, route } = composeFanOut(service, endpoints, fanOut, observed);
+    const { backendName, prefix, resources, route } = composeFanOut(
+      service,
+      endpoints,
+      fanOut,
+      locations.backends,
+      observed,
+    );
     for (const [key, composed] of resources) plan.resources.set(key, composed);
     // Until the fan-out can answer requests, as many of its endpoints as fit are routed to directly.
     const inUse = route.serving && resources.every(([key]) => observed.has(key));

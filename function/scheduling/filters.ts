@@ -82,11 +82,11 @@ const selected: Filter = ({ labels }, { clusterLabels, cache }) => {
 const allowed: Filter = (cluster, { namespace }) => namespaceRefusal(cluster, namespace);
 
 const routable: Filter = ({ spec }, { needsPicker }) =>
-  needsPicker && spec.routing.backend !== 'InferencePool'
+  needsPicker && spec.routing.backend === 'Service'
     ? {
         category: 'cluster',
         cause: 'no endpoint picker, which PrefillDecode needs',
-        fix: "set the cluster's spec.routing.backend to InferencePool",
+        fix: "set the cluster's spec.routing.backend to Auto or InferencePool",
       }
     : undefined;
 

@@ -4,6 +4,7 @@ import { type Labels, matchesLabels } from '../kube/object.ts';
 import { sortBy, sum } from '../util/collections.ts';
 import { at, fieldsAt, listAt, numberAt, stringAt } from '../util/fields.ts';
 import { type AcceptedRoutes, type GatewaySettings, target } from './cluster/gateway.ts';
+import type { Pod } from './cluster/pods.ts';
 import type { WorkloadCluster } from './cluster/workload-cluster.ts';
 import { controllerOf, type Store, type Stored } from './store.ts';
 
@@ -74,15 +75,26 @@ function throughGateway(proxy: Proxy, path: string, deliver: Deliver): Shares {
   );
 }
 
-function toEngine(cluster: WorkloadCluster, backend: Stored, path: string): Shares {
+function readyPodBehind(cluster: WorkloadCluster, backend: Stored): Pod | undefined {
   const selector = fieldsAt(backend.spec, 'selector', 'matchLabels') ?? fieldsAt(backend.spec, 'selector');
-  const pod = cluster
+  return cluster
     .pods()
     .find(
       ({ ready, namespace, labels }) =>
         ready && namespace === backend.metadata.namespace && matchesLabels(labels, selector as Labels),
     );
-  const replica = pod?.labels[label.serving];
+}
+
+/** Not every Gateway honours FailOpen, so a pool whose picker is down is taken to fail its requests. */
+function lacksPicker(cluster: WorkloadCluster, backend: Stored): boolean {
+  if (backend.kind !== 'InferencePool') return false;
+  const picker = cluster.store.get(target(at(backend.spec, 'endpointPickerRef'), 'Service', backend));
+  return !picker || !readyPodBehind(cluster, picker);
+}
+
+function toEngine(cluster: WorkloadCluster, backend: Stored, path: string): Shares {
+  if (lacksPicker(cluster, backend)) return failure;
+  const replica = readyPodBehind(cluster, backend)?.labels[label.serving];
   return replica !== undefined && path === enginePath ? [[replica, 1]] : failure;
 }
 

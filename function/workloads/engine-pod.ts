@@ -6,7 +6,7 @@ import { claimTemplateOf } from './device-claims.ts';
 import { deviceClaim, podContainers, type PodContext } from './engine-container.ts';
 import { serves } from './engine-flags.ts';
 import { addedVolumes } from './engine-volumes.ts';
-import { pickerSuffix, servingLabels } from './names.ts';
+import { phaseLabel, pickerSuffix, servingLabels } from './names.ts';
 import { userPodSpec } from './user-pod.ts';
 
 export interface Pod {
@@ -31,7 +31,7 @@ function podLabels({ replica, engine, member }: PodContext, workloadLabels: Labe
   const prefillDecodeLabels = engine.phase && {
     app: fitName(replica.name, labelValue),
     'llm-d.ai/inference-serving': 'true',
-    'llm-d.ai/role': engine.phase.toLowerCase(),
+    [phaseLabel]: engine.phase.toLowerCase(),
   };
   return withoutReserved({
     ...member.template.metadata?.labels,

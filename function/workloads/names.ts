@@ -57,6 +57,9 @@ export function servingLabels(replica: string): Record<string, string> {
   return { [label.serving]: fitName(replica, labelValue) };
 }
 
+/** Tells a prefill pod from a decode pod. */
+export const phaseLabel = 'llm-d.ai/role';
+
 export const pickerSuffix = '-epp';
 
 /** Shortening keeps the suffix, because `isReserved` in engine-pod.ts recognizes a picker's label by it. */

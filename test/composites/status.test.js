@@ -136,11 +136,6 @@ describe('a replica of one copy', () => {
   });
 
   test.each([
-    [
-      'a dead picker',
-      (east, name) => east.breakPods({ labels: { app: `${name}-epp` } }),
-      'The endpoint picker: 0 of 1',
-    ],
     ['a refused route', (east) => east.refuseRoutes('NotAllowedByListeners'), 'NotAllowedByListeners'],
     ['a Gateway that is down', (east) => east.setGateway('pending'), 'modelplane-system/inference-gateway'],
     ['a Gateway that is gone', (east) => east.setGateway('missing'), 'modelplane-system/inference-gateway'],

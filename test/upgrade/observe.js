@@ -9,7 +9,6 @@ const keyAnnotation = 'crossplane.io/composition-resource-name';
 const describe = ({ kind, metadata: { namespace, name } }) =>
   `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 const isLive = ({ metadata }) => !metadata.deletionTimestamp;
-const hasLabels = (pod, labels) => Object.entries(labels).every(([key, value]) => pod.labels[key] === value);
 const engineOf = (pod) => pod.spec.containers.find(({ name }) => name === 'engine');
 
 export const clusterNames = (sim) => sim.list('InferenceCluster').map(({ metadata }) => metadata.name);
@@ -41,24 +40,12 @@ function inventory(sim) {
   return { pods: new Map(pods), composed: new Map(composed), remote: new Map(remote) };
 }
 
-/** The simulator's traffic goes straight to a pool's pods, but a real Gateway must first ask the pool's picker. */
-function replicasWithoutPicker(cluster) {
-  const services = cluster.objects('Service');
-  const ready = cluster.pods().filter((pod) => pod.ready);
-  return cluster.objects('InferencePool').flatMap(({ spec }) => {
-    const picker = services.find(({ metadata }) => metadata.name === spec.endpointPickerRef.name);
-    const answers = picker && ready.some((pod) => hasLabels(pod, picker.spec.selector));
-    return answers ? [] : [spec.selector.matchLabels[servingLabel]];
-  });
-}
-
 /** Each ModelService's shares of traffic, by replica or outside endpoint. Failing requests are under `error`. */
 function trafficOf(sim) {
-  const failing = clusterNames(sim).flatMap((name) => replicasWithoutPicker(sim.cluster(name)));
   return sim.list('ModelService').flatMap(({ metadata }) =>
     Array.from(sim.traffic(metadata), ([destination, share]) => ({
       service: metadata.name,
-      destination: failing.includes(destination) ? 'error' : destination,
+      destination,
       share,
     })),
   );

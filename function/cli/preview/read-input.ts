@@ -67,7 +67,8 @@ function unservedKindNotices(manifests: readonly Manifest[]): string[] {
   const skipped = manifests.map(({ value }) => value).filter((object) => !servedKind(object));
   return Array.from(
     groupBy(skipped, ({ kind, apiVersion }) => `${kind} (${apiVersion})`),
-    ([type, { length }]) => `skipped ${length} ${type}: this function does not serve that kind`,
+    ([type, { length }]) =>
+      `skipped ${length} ${type}: this function does not serve that kind${type.startsWith('InferenceGateway ') ? ', which needs an AI gateway' : ''}`,
   );
 }
 

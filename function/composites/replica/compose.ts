@@ -11,6 +11,7 @@ import { type Finding, internalError } from '../../conditions/finding.ts';
 import { type KubeObject, toKubeObject } from '../../kube/object.ts';
 import { isReady, judgeObject, manifestOf } from '../../readiness/provider-object.ts';
 import { queryFor } from '../../readiness/rules.ts';
+import { planBackend } from '../../routing/replica-backend.ts';
 import { mountsOn, readCache } from '../../scheduling/cache.ts';
 import { type Cluster, readCluster } from '../../scheduling/cluster.ts';
 import { namespaceRefusal } from '../../scheduling/filters.ts';
@@ -22,6 +23,7 @@ import { remoteNamespace, type Replica } from '../../workloads/replica.ts';
 import { secretsNeeded } from '../../workloads/secrets.ts';
 import { componentsOf } from './components.ts';
 import { replicaManifests } from './manifests.ts';
+import { backendEvidence, routingStatus } from './routing.ts';
 import { replicaStatus } from './status.ts';
 import { withKeptStrategy } from './strategy.ts';
 
@@ -79,7 +81,7 @@ function lookUpCacheWait(
 }
 
 function plan(
-  call: Pick<Call, 'composite' | 'observed'>,
+  call: Pick<Call, 'composite' | 'observed' | 'now'>,
   spec: ModelReplicaSpec,
   cluster: Cluster | undefined,
   existing: Replica['existing'],
@@ -96,7 +98,8 @@ function plan(
   const refusal = namespaceRefusal(cluster, identity.namespace);
   if (refusal) return waitForCluster(`${subject} has ${refusal.cause}: ${refusal.fix ?? ''}`);
 
-  const result = replicaManifests({ ...identity, spec, cluster: cluster.spec, existing });
+  const replica = { ...identity, spec, cluster: cluster.spec, existing };
+  const result = replicaManifests(replica, planBackend(replica, backendEvidence(call)));
   if ('problem' in result) return { hold: { reason: 'InvalidSpec', message: result.problem } };
   if (cacheWait) return cacheWait;
   const deployment = stringAt(call.composite.metadata.labels, label.deployment);
@@ -146,11 +149,12 @@ export function composeReplica(call: Call): Report {
   const verdicts = new Map(
     [...objects].map(([key, object]) => [key, judgeObject(object, call.observed.get(key))]),
   );
-  const status = replicaStatus({
+  const report = replicaStatus({
     composite: call.composite,
     now: call.now,
     components: componentsOf(objects, verdicts),
     hold: planned.hold,
+    hasService: objects.has(keys.service),
     clusterName: spec?.clusterName ?? 'unknown',
     gatewayProblem: cluster?.gatewayProblem,
     secrets: spec ? secretsNeeded(spec) : [],
@@ -159,5 +163,5 @@ export function composeReplica(call: Call): Report {
   const resources = new Map(
     [...objects].map(([key, resource]) => [key, { resource, ready: isReady(verdicts.get(key)) }]),
   );
-  return { resources, ...status };
+  return { resources, ...report, status: { ...report.status, routing: routingStatus(call, objects) } };
 }

@@ -1,4 +1,5 @@
 import type { KubeObject } from '../../kube/object.ts';
+import { type BackendPlan, initialBackend } from '../../routing/replica-backend.ts';
 import { routingManifests } from '../../routing/replica-route.ts';
 import { engineManifests } from '../../workloads/engine-manifests.ts';
 import { keys } from '../../workloads/keys.ts';
@@ -11,6 +12,7 @@ import { remoteNamespace, type Replica } from '../../workloads/replica.ts';
  */
 export function replicaManifests(
   replica: Replica,
+  backend: BackendPlan = initialBackend(replica),
 ): { manifests: Map<string, KubeObject> } | { problem: string } {
   const problem = findProblem(replica);
   if (problem !== undefined) return { problem };
@@ -18,7 +20,7 @@ export function replicaManifests(
     manifests: new Map([
       [keys.namespace, { apiVersion: 'v1', kind: 'Namespace', metadata: { name: remoteNamespace(replica) } }],
       ...replica.spec.engines.flatMap((engine) => engineManifests(replica, engine)),
-      ...routingManifests(replica),
+      ...routingManifests(replica, backend),
     ]),
   };
 }

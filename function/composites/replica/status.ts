@@ -9,6 +9,7 @@ import { conditionOf } from '../../kube/condition.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { secondsSince } from '../../kube/time.ts';
 import type { ObjectVerdict } from '../../readiness/provider-object.ts';
+import { backendKindOf } from '../../routing/replica-backend.ts';
 import { podSelector } from '../../workloads/names.ts';
 import type { Component } from './components.ts';
 import { trackRollout } from './progress.ts';
@@ -19,6 +20,8 @@ export interface Evidence {
   components: readonly Component[];
   /** Why the Objects were left as they are. */
   hold: Finding | undefined;
+  /** The replica has a plain Service, or is being given one. */
+  hasService: boolean;
   clusterName: string;
   gatewayProblem: string | undefined;
   secrets: readonly string[];
@@ -95,6 +98,25 @@ function shouldBeUp({ composite }: Evidence, rollout: ReplicaRollout | undefined
   return rollout?.state === 'Complete' || (annotation.served in annotations && !isRestarting);
 }
 
+/** The cluster's route goes to the plain Service, so requests don't depend on the picker. */
+function bypassesPicker({ components }: Evidence): boolean {
+  const route = components.find(({ type }) => type === 'route')?.verdict;
+  return route?.phase === 'ready' && backendKindOf(route.remote) === 'Service';
+}
+
+/** Only the picker is down, and the route is being moved round it. That takes seconds, so the endpoint is kept. */
+function isRerouting(evidence: Evidence): boolean {
+  const { components, hasService, gatewayProblem } = evidence;
+  const down = components.filter(({ type, verdict }) => type !== 'support' && !verdict.serving);
+  return (
+    hasService &&
+    down.length > 0 &&
+    down.every(({ type }) => type === 'picker') &&
+    !refusal(evidence) &&
+    gatewayProblem === undefined
+  );
+}
+
 function whyNotServing(
   evidence: Evidence,
   rollout: ReplicaRollout | undefined,
@@ -102,7 +124,10 @@ function whyNotServing(
 ): Finding | undefined {
   const { components, gatewayProblem } = evidence;
   if (unaccepted) return { reason: 'WaitingForModel', message: unaccepted.message };
-  const notServing = components.filter(({ type, verdict }) => type !== 'support' && !verdict.serving);
+  const needed = components.filter(
+    ({ type }) => type !== 'support' && (type !== 'picker' || !bypassesPicker(evidence)),
+  );
+  const notServing = needed.filter(({ verdict }) => !verdict.serving);
   const engines = notServing.filter(({ type }) => type === 'engine');
   if (engines.length > 0) {
     const reason = shouldBeUp(evidence, rollout) ? 'ModelDown' : 'ModelStarting';
@@ -201,7 +226,7 @@ export function replicaStatus(evidence: Evidence): Omit<Report, 'resources'> {
     },
     conditions: [
       trueUnless('ModelAccepted', unaccepted, 'Accepted'),
-      trueUnless('ModelServing', notServing, 'Serving', otherwise),
+      trueUnless('ModelServing', notServing, 'Serving', isRerouting(evidence) ? 'Unknown' : otherwise),
       trueUnless('ModelReady', notReady, 'AllCopiesReady', otherwise),
       stalledCondition(whyStalled(evidence, rollout)),
     ],

@@ -237,12 +237,13 @@ spec:
                   default: {}
                   properties:
                     backend:
-                      description: InferencePool routes through an endpoint picker. Service needs only Gateway API.
+                      description: InferencePool routes through an endpoint picker. Service needs only Gateway API. Auto gives a picker to replicas with more than one pod to pick from.
                       type: string
                       default: InferencePool
                       enum:
                         - InferencePool
                         - Service
+                        - Auto
                     gateway:
                       description: The Gateway on the workload cluster that replicas attach their routes to.
                       type: object

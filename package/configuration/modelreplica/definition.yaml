@@ -1798,6 +1798,22 @@ spec:
                         type: integer
                         minimum: 0
                         maximum: 2147483647
+                routing:
+                  description: How requests reach its pods.
+                  type: object
+                  required:
+                    - backend
+                  properties:
+                    backend:
+                      description: What its route sends requests to.
+                      type: string
+                      enum:
+                        - InferencePool
+                        - Service
+                    since:
+                      description: Since when the route has gone round an InferencePool that still exists.
+                      type: string
+                      format: date-time
                 rollout:
                   description: How far the last change of spec has come.
                   type: object

@@ -1,0 +1,46 @@
+/** Reads what the choice of a replica's backend depends on, and publishes that choice in `status.routing`. */
+import { modelReplica, type ReplicaRoutingStatus } from '../../api/model-replica.ts';
+import type { Call } from '../../composition/contract.ts';
+import { readStored } from '../../composition/handler.ts';
+import type { KubeObject } from '../../kube/object.ts';
+import { formatTime, secondsSince } from '../../kube/time.ts';
+import { judgeObject, manifestOf, type ObjectVerdict } from '../../readiness/provider-object.ts';
+import { type BackendEvidence, backendKindOf } from '../../routing/replica-backend.ts';
+import { hasServed } from '../../scheduling/claims.ts';
+import { keys } from '../../workloads/keys.ts';
+
+/** How long after the replica's last progress a picker that has never served is given up on. */
+const pickerStartSeconds = 60;
+
+export function backendEvidence({
+  composite,
+  observed,
+  now,
+}: Pick<Call, 'composite' | 'observed' | 'now'>): BackendEvidence {
+  const verdictOn = (key: string): [string, ObjectVerdict][] => {
+    const object = observed.get(key);
+    return object ? [[key, judgeObject(object, object)]] : [];
+  };
+  const stored = readStored(modelReplica.status, composite.status);
+  const enginesAreUp = stored?.engines?.every(({ ready }) => ready > 0) === true;
+  const routed = backendKindOf(manifestOf(observed.get(keys.route)));
+  return {
+    verdicts: new Map([keys.picker, keys.pool, keys.service, keys.route].flatMap(verdictOn)),
+    routed,
+    routedSeconds: stored?.routing?.backend === routed ? secondsSince(stored?.routing?.since, now) : 0,
+    isPickerDue:
+      hasServed(composite) ||
+      (enginesAreUp && secondsSince(stored?.rollout?.progressedAt, now) >= pickerStartSeconds),
+  };
+}
+
+/** `since` is kept only while a pool exists that the route doesn't use, which is when it matters. */
+export function routingStatus(
+  { composite, now }: Pick<Call, 'composite' | 'now'>,
+  objects: ReadonlyMap<string, KubeObject>,
+): ReplicaRoutingStatus | undefined {
+  const backend = backendKindOf(manifestOf(objects.get(keys.route)));
+  if (backend !== 'Service' || !objects.has(keys.pool)) return backend && { backend };
+  const stored = readStored(modelReplica.status, composite.status)?.routing;
+  return { backend, since: stored?.since ?? formatTime(now) };
+}
