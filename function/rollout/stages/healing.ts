@@ -76,9 +76,9 @@ function placeReplacement(
   const revision = revisionToReplace(pass, failed);
   const predecessors = [...predecessorsOf(failed), { cluster: failed.cluster, uid: uidOf(failed) }];
   const elsewhere = allocator.place(revision, 1, new Set(predecessors.map(({ cluster }) => cluster)));
-  // A replica that was up may have lost only its node. One that could not start would fare no better on that cluster.
-  const placed =
-    elsewhere.length === 0 && failed.failure === 'down' ? allocator.place(revision, 1) : elsewhere;
+  // A replica that was up may have lost only its node, so in a loss the same cluster is better than none.
+  const isLoss = failed.failure === 'down' || predecessors.length > 1;
+  const placed = elsewhere.length === 0 && isLoss ? allocator.place(revision, 1) : elsewhere;
   const [added] = revision === pass.target ? withheldIfUnverified(goal, placed) : placed;
   return added && withPredecessors(added, predecessors);
 }
