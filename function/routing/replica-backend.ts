@@ -23,7 +23,7 @@ export interface BackendEvidence {
   /** What the route was last given, and for how long it has had that. */
   routed: BackendKind | undefined;
   routedSeconds: number;
-  /** The picker has had time to start. */
+  /** The engines are up and the picker has had time to start, so only the picker could keep requests from them. */
   isPickerDue: boolean;
 }
 

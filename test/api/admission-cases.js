@@ -213,7 +213,7 @@ const table = {
   ModelEndpoint: [
     ['a URL', { url: 'http://10.0.0.1/v1', rewritePath: '/' }],
     ['an empty URL', { url: '' }, 'spec.url'],
-    ['no URL', {}, 'spec.url'],
+    ['no URL', {}, 'spec'],
   ],
   ModelService: [
     ['one entry', service({ selector })],

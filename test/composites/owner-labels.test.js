@@ -73,7 +73,8 @@ describe('an upgrade from a release without the labels', () => {
       const summary = (sim) =>
         sim
           .list()
-          .filter(({ kind }) => kind.startsWith('Model'))
+          // A service's route is written anew on this upgrade, and the service is not Ready until that is accepted.
+          .filter(({ kind }) => kind.startsWith('Model') && kind !== 'ModelService')
           .map((each) => [refOf(each), conditionOf(each, 'Ready').status, each.status.rollout]);
       const summaries = new Set();
       const sim = load(named(name), { onChange: (now) => summaries.add(JSON.stringify(summary(now))) });

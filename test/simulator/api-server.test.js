@@ -40,7 +40,7 @@ test('a second apply drops what the first one set, and keeps what a patch did', 
 });
 
 test.each([
-  [{ spec: {} }, 'spec.url: is required'],
+  [{ spec: {} }, 'exactly one of url and origin is required'],
   [{ spec: { url: 'http://a.example', typo: 1 } }, 'spec.typo: field not declared in schema'],
   [{ metadata: { name: 'Upper' } }, 'metadata.name: must be a lower-case DNS name of 1 to 63 characters'],
   [{ metadata: { name: 'subject', labels: { a: 'b c' } } }, 'metadata.labels.a: must be a valid label value'],

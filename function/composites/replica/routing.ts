@@ -7,7 +7,7 @@ import { formatTime, secondsSince } from '../../kube/time.ts';
 import { judgeObject, manifestOf, type ObjectVerdict } from '../../readiness/provider-object.ts';
 import { type BackendEvidence, backendKindOf } from '../../routing/replica-backend.ts';
 import { hasServed } from '../../scheduling/claims.ts';
-import { keys } from '../../workloads/keys.ts';
+import { engineOfWorkloadKey, keys } from '../../workloads/keys.ts';
 
 /** How long after the replica's last progress a picker that has never served is given up on. */
 const pickerStartSeconds = 60;
@@ -22,15 +22,18 @@ export function backendEvidence({
     return object ? [[key, judgeObject(object, object)]] : [];
   };
   const stored = readStored(modelReplica.status, composite.status);
-  const enginesAreUp = stored?.engines?.every(({ ready }) => ready > 0) === true;
+  const engines = [...observed.keys()]
+    .filter((key) => engineOfWorkloadKey(key) !== undefined)
+    .flatMap(verdictOn);
+  const enginesAreUp = engines.length > 0 && engines.every(([, { serving }]) => serving);
   const routed = backendKindOf(manifestOf(observed.get(keys.route)));
   return {
     verdicts: new Map([keys.picker, keys.pool, keys.service, keys.route].flatMap(verdictOn)),
     routed,
     routedSeconds: stored?.routing?.backend === routed ? secondsSince(stored?.routing?.since, now) : 0,
     isPickerDue:
-      hasServed(composite) ||
-      (enginesAreUp && secondsSince(stored?.rollout?.progressedAt, now) >= pickerStartSeconds),
+      enginesAreUp &&
+      (hasServed(composite) || secondsSince(stored?.rollout?.progressedAt, now) >= pickerStartSeconds),
   };
 }
 

@@ -58,11 +58,13 @@ test.each(readdirSync(examples))('previews %s within 100 columns', async (name) 
 
 test("shows a service's URL and shares", async () => {
   const { stdout } = await runPreview([join(examples, 'service.yaml')]);
-  expect(stdout.split('\n').slice(-5)).toEqual([
+  expect(stdout.split('\n').slice(-7)).toEqual([
     'ModelService/chat at http://192.0.2.100/ml-team/chat',
     expect.stringMatching(/^ {3}45\.0% {2}chat-\w+$/),
     expect.stringMatching(/^ {3}45\.0% {2}chat-\w+$/),
     '   10.0%  provider',
+    '',
+    '/ml-team/chat/v1/models arrives at provider as /v1/models',
     '',
   ]);
 });
