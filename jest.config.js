@@ -4,13 +4,12 @@ const sandbox = {
   transform: { '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2023' } }] },
 };
 
-/** Suites that need more than Node. Each lives in the folder of its name under test/. */
-const slowSuites = ['recorded', 'e2e', 'oracle', 'render', 'packaging', 'proxy', 'monitoring'];
+/** Suites that need more than Node, or that take long. Each lives in the folder of its name under test/. */
+const slowSuites = ['limits', 'recorded', 'e2e', 'oracle', 'render', 'packaging', 'proxy', 'monitoring'];
 
 /** Unit tests that need Jest's own runner, because they mock a module or wait for a server under a time limit. */
 const isolatedTests = [
   'composites/own-failure.test.js',
-  'limits/server.test.js',
   'pipeline/run-function.test.js',
   'server/**/*.test.js',
 ];

@@ -37,8 +37,8 @@ export interface SimulatorOptions {
   podStartSeconds?: number;
   leaderWorkerSetVersion?: LeaderWorkerSetVersion;
   /**
-   * Sends the resources that a composite required last time with its first call. Crossplane doesn't, but it halves the
-   * calls.
+   * Sends the resources that a composite required last time with its first call. Crossplane does so from 2.4, and it
+   * halves the calls.
    */
   prefetch?: boolean;
   /** Called after every reconcile and every step of a cluster. */

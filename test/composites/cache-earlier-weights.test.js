@@ -36,7 +36,7 @@ function annotate(sim, ref, name, value) {
 /** Two replicas on east, whose canary of the next weights is paused. */
 function paused({ first = stable, next = { revision: 'v2' }, manifests = [], ...options } = {}) {
   const deployment = cachedDeployment({ replicas: 2, spec: { strategy: canary } });
-  const sim = settled([site('east'), ...manifests, cache(first), deployment], { prefetch: true, ...options });
+  const sim = settled([site('east'), ...manifests, cache(first), deployment], options);
   change(sim, cache(next));
   return sim;
 }
@@ -263,7 +263,7 @@ test('a lost volume of the stable weights is filled again', () => {
 });
 
 test('a first revision that was mistyped is not pursued once it is corrected', () => {
-  const sim = settled([site('east')], { prefetch: true });
+  const sim = settled([site('east')]);
   const east = sim.cluster('east');
   east.holdJobs(true);
   change(sim, cache({ revision: 'typo' }), cachedDeployment());

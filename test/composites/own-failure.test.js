@@ -44,7 +44,8 @@ test.each([
   ],
 ])('an exception while %s holds everything, and warns once', (_, name, subject, expected) => {
   broken = undefined;
-  const sim = settled([cluster('east'), deployment()]);
+  // The function's answers change with what is broken, so they must not be cached.
+  const sim = settled([cluster('east'), deployment()], { run: undefined });
   const pods = podIds(sim, 'east');
 
   broken = name;

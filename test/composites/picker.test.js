@@ -35,7 +35,7 @@ function watched(manifests) {
     worst.failed = Math.max(worst.failed, sim.traffic(chat).get('error') ?? 0);
     worst.endpoints = Math.min(worst.endpoints, sim.list('ModelEndpoint').length);
   };
-  const sim = settled([...manifests, service()], { onChange, prefetch: true });
+  const sim = settled([...manifests, service()], { onChange });
   isWatching = true;
   return { sim, worst };
 }

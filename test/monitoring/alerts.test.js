@@ -15,7 +15,7 @@ afterAll(cleanUp);
 
 /** The real function in the simulator, scraped through the example's configuration. */
 function watched(manifests, options) {
-  const sim = settled([cluster('east'), ...manifests], { prefetch: true, ...options });
+  const sim = settled([cluster('east'), ...manifests], options);
   const history = new History(() => {
     sim.advance(60);
     return [functionIsUp, ...stateMetrics([...sim.list('ModelDeployment'), ...sim.list('ModelService')])];

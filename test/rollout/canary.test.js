@@ -1,6 +1,7 @@
-import { cluster, service } from '../support/manifests.js';
+import { cluster, fullFleet, gang, roomyFleet } from '../support/fleets.js';
+import { service } from '../support/manifests.js';
 import { healthyDeployment, messageOf, stageConditions } from '../support/world.js';
-import { fullFleet, gang, roomyFleet, Story } from './story.js';
+import { Story } from './story.js';
 
 const steps = [{ setWeight: 10 }, { pause: { duration: '10m' } }, { setWeight: 50 }, { pause: {} }];
 const roomy = [cluster('east'), cluster('west')];

@@ -1,6 +1,7 @@
-import { cluster, deployment, engine } from '../support/manifests.js';
+import { cluster, fullFleet, gang, roomyFleet } from '../support/fleets.js';
+import { deployment, engine } from '../support/manifests.js';
 import { healthyDeployment, messageOf, podIds, stageConditions } from '../support/world.js';
-import { fullFleet, gang, loadSeconds, roomyFleet, Story } from './story.js';
+import { loadSeconds, Story } from './story.js';
 
 const oneNode = [cluster('east')];
 const onDynamo = (fleet) => fleet.map((each) => ({ ...each, spec: { ...each.spec, stack: 'Dynamo' } }));

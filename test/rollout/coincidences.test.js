@@ -1,8 +1,8 @@
 /** Changes and faults that meet part way through one another. */
 import { stages } from '../../function/rollout/stages.ts';
-import { cluster } from '../support/manifests.js';
+import { cluster, fullFleet, gang } from '../support/fleets.js';
 import { healthyDeployment, messageOf, stageConditions } from '../support/world.js';
-import { fullFleet, gang, loadSeconds, Story } from './story.js';
+import { loadSeconds, Story } from './story.js';
 
 test('an old replica that has lost its traffic for a restart keeps its turn when another is surplus', () => {
   const story = new Story(fullFleet, { ...gang, strategy: { maxSurge: 0 } });

@@ -1,5 +1,6 @@
 import { runFunction } from '../../function/pipeline/run-function.ts';
-import { cluster, deployment } from '../support/manifests.js';
+import { cluster } from '../support/fleets.js';
+import { deployment } from '../support/manifests.js';
 import { conditions, healthyDeployment, messageOf, podIds } from '../support/world.js';
 import { drainTaint, Story } from './story.js';
 

@@ -1,6 +1,7 @@
+import { fullFleet, gang } from '../support/fleets.js';
 import { reconcile } from '../support/reconcile.js';
 import { chat } from '../support/world.js';
-import { fullFleet, gang, Story } from './story.js';
+import { Story } from './story.js';
 
 const starting = (accepted, serving) => ({
   conditions: [

@@ -1,13 +1,7 @@
 /** A deployment behind a service, watched through its pods and its traffic rather than its status. */
 import { stateKey } from '../../function/rollout/state/stored.ts';
-import { runCachedFunction } from '../support/cached-function.js';
 import { cluster, deployment, namespace, service } from '../support/manifests.js';
 import { chat, conditions, enginePods, settled } from '../support/world.js';
-
-/** Three replicas of this fill `fullFleet`. */
-export const gang = { replicas: 3, workers: 1, gpus: 8 };
-export const fullFleet = [cluster('east', { nodes: 4 }), cluster('west', { nodes: 2 })];
-export const roomyFleet = [cluster('east', { nodes: 4 }), cluster('west', { nodes: 4 })];
 
 /** Its replicas have no picker, which makes a long story several times cheaper. */
 export const plainCluster = (name, options) => cluster(name, { routing: { backend: 'Service' }, ...options });
@@ -39,8 +33,6 @@ export class Story {
     const manifests = [...fleet, this.#manifest(), service()];
     this.sim = settled(manifests, {
       podStartSeconds: loadSeconds,
-      prefetch: true,
-      run: runCachedFunction,
       onChange,
       ...simulatorOptions,
     });

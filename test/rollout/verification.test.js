@@ -1,7 +1,8 @@
-import { cluster, deployment } from '../support/manifests.js';
+import { cluster, fullFleet, gang } from '../support/fleets.js';
+import { deployment } from '../support/manifests.js';
 import { reconcile } from '../support/reconcile.js';
 import { healthyDeployment, messageOf, stageConditions } from '../support/world.js';
-import { fullFleet, gang, Story } from './story.js';
+import { Story } from './story.js';
 
 const check = (container) => ({
   template: { spec: { containers: [{ name: 'check', image: 'check:v1', ...container }] } },

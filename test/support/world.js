@@ -1,5 +1,6 @@
 /** Starting a simulated fleet, and reading it as a user would. */
 import { createSimulator } from '../../function/simulator/simulator.ts';
+import { runCachedFunction } from './cached-function.js';
 import { gpuClass, namespace } from './manifests.js';
 
 export const chat = { kind: 'ModelDeployment', name: 'chat', namespace };
@@ -8,9 +9,12 @@ export function refOf({ kind, metadata }) {
   return { kind, name: metadata.name, namespace: metadata.namespace };
 }
 
-/** Applies the manifests and settles. Each deployment waits for what came before it, so placement is predictable. */
+/**
+ * Applies the manifests and settles. Each deployment waits for what came before it, so placement is predictable.
+ * The function is called as Crossplane 2.4 calls it. `reconcile` and the preview command call it as 2.3 does.
+ */
 export function settled(manifests, options) {
-  const sim = createSimulator(options);
+  const sim = createSimulator({ prefetch: true, run: runCachedFunction, ...options });
   sim.apply(gpuClass());
   for (const manifest of manifests) {
     if (manifest.kind === 'ModelDeployment') sim.settle();

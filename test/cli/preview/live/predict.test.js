@@ -3,7 +3,8 @@ import { stringify } from 'yaml';
 import { readDump } from '../../../../function/cli/preview/live/dump.ts';
 import { predict } from '../../../../function/cli/preview/live/predict.ts';
 import { readInput } from '../../../../function/cli/preview/read-input.ts';
-import { cluster, deployment, namespace, service } from '../../../support/manifests.js';
+import { cluster } from '../../../support/fleets.js';
+import { deployment, namespace, service } from '../../../support/manifests.js';
 import { change, chat, settled } from '../../../support/world.js';
 import { folderWith } from '../files.js';
 
@@ -17,7 +18,7 @@ const model = ({ strategy, paused, ...options } = {}) =>
   });
 const neighbour = (options) => model({ name: 'other', inNamespace: 'neighbours', ...options });
 const v2 = (options) => model({ image: 'engine:v2', ...options });
-const live = (...manifests) => settled(manifests, { prefetch: true });
+const live = (...manifests) => settled(manifests);
 
 /** What kubectl would print of a simulated control plane. */
 function dumpOf(sim, leftOut = []) {

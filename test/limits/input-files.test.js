@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { refused, root, run } from '../explain/command-line.js';
-import { examples, fleet, folderWith, scenario } from '../preview/files.js';
+import { refused, root, run } from '../cli/explain/command-line.js';
+import { examples, fleet, folderWith, scenario } from '../cli/preview/files.js';
 
 const nodeFlags = ['--max-old-space-size=128'];
 const repeat = (count, write) => Array.from({ length: count }, (_, index) => write(index)).join('');
