@@ -132,7 +132,10 @@ export function followAdvice(trial, random) {
     );
     // A revision that can't work costs what maxUnavailable allows, once it is free to go ahead.
     demand(
-      after.serving >= before.serving || mayCost || !isSound(world, world.settings),
+      after.serving >= before.serving ||
+        mayCost ||
+        complaint.includes('fewer will fit for good') ||
+        !isSound(world, world.settings),
       'advice',
       () => `to ${name} left ${after.serving} serving, where ${before.serving} did`,
     );

@@ -29,6 +29,16 @@ function hasConverged({ world, settings, truth: { all, serving } }) {
   return all.length === settings.replicas && serving.length === all.length && all.every(isDone);
 }
 
+/** A replica that lacks a copy, or that mounts a deleted cache's claim, may be left as it is or may still be waited for. */
+function hasWorkLeft(end) {
+  const { world, settings, truth } = end;
+  return (
+    !hasConverged(end) ||
+    world.cache?.wasDeleted ||
+    truth.all.some((replica) => !isReadyOn(settings, replica))
+  );
+}
+
 /** The settings that a replica's pods could have come from. */
 function editionsBehind({ world, truth }) {
   const running = new Set(truth.all.flatMap(({ copies }) => copies.map(releaseOf)));
@@ -70,7 +80,7 @@ function hasReturned(end) {
 const isTrue = {
   Complete: hasConverged,
   InvalidSpec: ({ settings }) => settings.typo === 'deviceSelector',
-  ProgressDeadlineExceeded: (end) => !hasConverged(end) && (hasPodsThatNeverStart(end) || isShortOfRoom(end)),
+  ProgressDeadlineExceeded: (end) => hasWorkLeft(end) && (hasPodsThatNeverStart(end) || isShortOfRoom(end)),
   ReplicasLost: (end) =>
     end.truth.serving.length < end.settings.replicas &&
     (hasPodsThatNeverStart(end) || !hasRoomToHeal(end.world, end.truth)),
@@ -82,14 +92,15 @@ const isTrue = {
   },
   RolloutBlocked: (end) =>
     failsVerification(end) ||
-    (!hasConverged(end) && (isShortOfRoom(end) || end.settings.strategy.maxSurge === 0)),
+    (hasWorkLeft(end) && (isShortOfRoom(end) || end.settings.strategy.maxSurge === 0)),
   DrainBlocked: (end) => {
     // The function can't tell whether a replica on a dark cluster still serves.
     const [last, ...others] = [...end.truth.serving, ...end.truth.inDoubt];
     const isStuck = isShortOfRoom(end) || hasPodsThatNeverStart(end) || failsVerification(end);
     return (
       last !== undefined &&
-      others.length === 0 &&
+      (others.length === 0 ||
+        (end.truth.serving.length === 0 && end.message.includes('may still be serving'))) &&
       end.world.drainOf(last.cluster)?.drain.force === false &&
       isStuck
     );
@@ -111,7 +122,7 @@ export function checkEnding(world, whole, mayHaveGivenUp) {
   const stalled = conditionOn(deployment, 'Stalled');
   const { reason, message } = stalled.status === 'True' ? stalled : conditionOn(deployment, 'Progressing');
   demand(
-    isTrue[reason]?.({ world, settings, truth, mayHaveGivenUp }),
+    isTrue[reason]?.({ world, settings, truth, mayHaveGivenUp, message }),
     'ending',
     () => `it ends as ${reason}: ${message}`,
   );

@@ -5,7 +5,6 @@ import { bounded } from '../../conditions/message.ts';
 import type { Condition } from '../../kube/condition.ts';
 import { canarySteps } from '../../rollout/policy/goal.ts';
 import { awaitedReplicas } from '../../rollout/policy/loss.ts';
-import { exhaustedAdvice, isExhausted } from '../../rollout/policy/replacements.ts';
 import { hasDesiredSpec } from '../../rollout/replica-spec.ts';
 import { aggregateReplicas } from '../../rollout/replica.ts';
 import type { PassResult } from '../../rollout/run.ts';
@@ -35,11 +34,9 @@ export function deadlineExceeded(
 
 function lastingLoss({ pass, plan, hasLastingLoss }: PassResult): Finding | undefined {
   if (!hasLastingLoss) return undefined;
-  const awaited = awaitedReplicas(plan.replicas);
-  const why = aggregateReplicas(awaited, ({ health }) => health.unready);
+  const why = aggregateReplicas(awaitedReplicas(plan.replicas), ({ health }) => health.unready);
   const clauses = [
     `At every moment for ${pass.spec.strategy.progressDeadlineSeconds} seconds, some replica that had served has been down`,
-    ...(awaited.some(isExhausted) ? [exhaustedAdvice] : []),
     ...[why, plan.shortfall].flatMap((finding) => (finding ? bounded(finding.message, 380) : [])),
   ];
   return { reason: 'ReplicasLost', message: clauses.join('. ') };
@@ -82,6 +79,7 @@ function whyPassStalled(result: PassResult, summary: Summary): Finding | undefin
     aborted(result) ??
     // A stage's failure comes with advice, which a loss must not hide.
     (failure ? undefined : lastingLoss(result)) ??
+    (failure?.reason === 'ReplicasLost' ? failure : undefined) ??
     replicaStalls(summary, result) ??
     failure ??
     (result.pastDeadline ? deadlineExceeded(result, summary) : undefined)

@@ -73,10 +73,11 @@ function upTimer({ clock }: Pass, replica: Replica): Timer | undefined {
     : undefined;
 }
 
-/** Earlier failures are forgotten on a retry, and once the replica has served for long. */
+/** Earlier failures are forgotten once the replica has served for long. After a retry, only the last one counts. */
 function withOldFailuresForgotten(pass: Pass, replica: Replica): Replica {
-  const isOver = pass.isRetried || (replica.health.serving === 'False' && hasExpired(upTimer(pass, replica)));
-  return isOver ? withPredecessors(replica, []) : replica;
+  if (replica.health.serving === 'False' && hasExpired(upTimer(pass, replica)))
+    return withPredecessors(replica, []);
+  return pass.isRetried ? withPredecessors(replica, predecessorsOf(replica).slice(-1)) : replica;
 }
 
 /**

@@ -20,9 +20,13 @@ function remedyFor(request: UpdateRequest, allocator: Allocator): string | undef
     stillServing === 0
       ? 'the model will be down until the new revision has loaded'
       : `only ${plural(stillServing, 'replica')} will serve while the new revision loads`;
+  const shrinks =
+    takenDown.length > 1
+      ? `. One new replica needs the devices of ${takenDown.length} old ones, so without more nodes fewer will fit for good`
+      : '';
   return (
     `There is no room to start the new revision beside ${describeReplica(replica)}. Add nodes, or set ` +
-    `spec.strategy.maxUnavailable to ${pass.spec.replicas - stillServing}: ${downtime}`
+    `spec.strategy.maxUnavailable to ${pass.spec.replicas - stillServing}: ${downtime}${shrinks}`
   );
 }
 

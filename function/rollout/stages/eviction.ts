@@ -35,8 +35,11 @@ export const eviction: StageFunction = (_pass, { replicas }) => {
 
   const [last] = overdue;
   if (!last) return { waitingFor: 'timer' };
+  const role = canServe(last)
+    ? 'is the last replica that can serve'
+    : 'may still be serving, while no other replica is known to';
   const message =
-    `${describeReplica(last)} is the last replica that can serve, and has nowhere to go. Add room elsewhere, ` +
+    `${describeReplica(last)} ${role}, and has nowhere to go. Add room elsewhere, ` +
     `remove the taint, or set spec.drain.force on InferenceCluster ${last.cluster} to take the model down`;
   return { fail: { reason: 'DrainBlocked', message } };
 };

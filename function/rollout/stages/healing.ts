@@ -1,3 +1,4 @@
+import { annotation } from '../../api/labels.ts';
 import type { Finding } from '../../conditions/finding.ts';
 import { hasServed } from '../../scheduling/claims.ts';
 import { sortBy } from '../../util/collections.ts';
@@ -7,17 +8,19 @@ import type { Pass, Plan, StageFunction } from '../pass.ts';
 import { limitsOf } from '../policy/budget.ts';
 import { goalOf } from '../policy/goal.ts';
 import { groupReplicas } from '../policy/groups.ts';
-import {
-  awaitingReplacement,
-  exhaustedAdvice,
-  isExhausted,
-  revisionToReplace,
-} from '../policy/replacements.ts';
+import { awaitingReplacement, revisionToReplace } from '../policy/replacements.ts';
 import { describeShortfall } from '../policy/shortfall.ts';
 import { aggregateReplicas, type Replica, withChanges } from '../replica.ts';
 import { inOrder } from '../slots.ts';
 import { predecessorsOf, uidOf, withPredecessors } from '../state/predecessors.ts';
 import { withheldIfUnverified } from './placement.ts';
+
+const maxReplacements = 3;
+
+/** It is the last of several replacements in a row, so moving is not helping, and it is not replaced in its turn. */
+function isExhausted(replica: Replica): boolean {
+  return predecessorsOf(replica).length >= maxReplacements;
+}
 
 /**
  * A failed replica keeps its devices until its replacement serves. So that a model which fails everywhere can't take
@@ -85,7 +88,11 @@ function placeReplacement(
 
 function gaveUp(replicas: readonly Replica[]): Finding | undefined {
   const why = aggregateReplicas(replicas, ({ health }) => health.unready);
-  return why && { reason: 'ReplicasLost', message: `${exhaustedAdvice}. ${why.message}` };
+  if (!why) return undefined;
+  const message =
+    `${maxReplacements} replacements in a row have failed, so no more are tried. Fix the cause, or give the annotation ` +
+    `${annotation.retry} a new value to try again. ${why.message}`;
+  return { reason: 'ReplicasLost', message };
 }
 
 /** Places a replacement for each failed replica. Later passes keep whichever of the two serves first. */
@@ -116,7 +123,7 @@ export const healing: StageFunction = (pass, plan) => {
     shortfall:
       plan.shortfall ??
       (revision && describeShortfall(revision, allocator.rejections(revision), placed, pass.spec.replicas)),
-    fail: gaveUp(failed.filter((replica) => isExhausted(replica) && replica.failure === 'down')),
+    fail: gaveUp(failed.filter(isExhausted)),
     ...allocator.result(),
   };
 };
