@@ -89,7 +89,7 @@ export class Allocator {
     };
   }
 
-  /** Places up to `count` new replicas, each on the best-scoring cluster that has the devices now and is not in `except`. */
+  /** Places up to `count` new replicas, each on the best cluster outside `except` that has the devices now. */
   place(revision: Revision, count: number, except: ReadonlySet<string> = new Set()): Replica[] {
     const added: Replica[] = [];
     if (count <= 0) return added;

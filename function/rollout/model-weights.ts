@@ -14,7 +14,8 @@ export function modelWeightsOf(replica: KubeObject | undefined): string | undefi
 
 /**
  * The model weights of the latest revision. When a cache changes, its new weights start a rollout only once they
- * are on every reachable cluster where a replica mounts the old ones. Until then the replicas' own weights stay the latest.
+ * are on every reachable cluster where a replica mounts the old ones. Until then the replicas' own weights stay
+ * the latest.
  */
 export function latestModelWeights(
   cacheName: string | undefined,

@@ -5,27 +5,18 @@ import { identityOf } from '../composition/handler.ts';
 import { holdAll } from '../composition/hold.ts';
 import type { Finding } from '../conditions/finding.ts';
 import type { SelectorBudgets } from '../scheduling/selector-budgets.ts';
-import { countServing } from './availability.ts';
 import { execute, type StageOutcome } from './executor.ts';
 import { enforceForcedDrains } from './forced-drain.ts';
 import { latestModelWeights } from './model-weights.ts';
 import type { Dependencies } from './observe/dependencies.ts';
 import type { Pass, Plan } from './pass.ts';
-import {
-  type Activity,
-  activityOf,
-  deadlineTimer,
-  deadlineTimerPrefix,
-  hasReplicaPastDeadline,
-} from './policy/deadline.ts';
-import { awaitedReplicas, lossTimer } from './policy/loss.ts';
+import { type Progress, trackProgress } from './progress.ts';
 import type { Replica } from './replica.ts';
 import { type Revision, revisionOf } from './revision.ts';
 import { stages } from './stages.ts';
 import { jobKeyPrefix } from './stages/verification.ts';
 import { applyUserChanges } from './state/commands.ts';
 import type { RolloutState } from './state/stored.ts';
-import { hasExpired } from './state/timers.ts';
 
 /** What the handler has read before a pass. */
 export interface PassInput {
@@ -36,14 +27,10 @@ export interface PassInput {
   selectorBudgets: SelectorBudgets;
 }
 
-export interface PassResult {
+export interface PassResult extends Progress {
   pass: Pass;
   plan: Plan;
   outcomes: readonly StageOutcome[];
-  activity: Activity | undefined;
-  pastDeadline: boolean;
-  /** A loss of replicas has outlasted the progress deadline. A lost canary only stalls its rollout, while enough others serve. */
-  hasLastingLoss: boolean;
 }
 
 /** When the latest revision is the stable one they are the same object, so revisions can be compared with `===`. */
@@ -113,43 +100,9 @@ export function runPass(call: Call, input: PassInput): PassResult | undefined {
 
   const executed = execute(call.lookups, stages, pass, initialPlan(call, replicas, state));
   if (!executed) return undefined;
-  const { outcomes } = executed;
-  const plan = {
-    ...executed.plan,
-    replicas: enforceForcedDrains(executed.plan.replicas, dependencies, call.now),
-  };
-
-  // The deadline is checked however the stages ended, so that no error can hide it.
-  const hadError = outcomes.some(({ result }) => result === 'threw');
-  const loss = lossTimer(pass, plan);
-  const activity = activityOf(pass, plan, loss !== undefined);
-  const deadline = deadlineTimer(pass, plan, activity, hadError);
-  const timers = [...plan.timers, deadline, loss].filter((timer) => timer !== undefined);
-  // A stage that threw or was skipped has returned none of its timers, and they must not restart because of that.
-  const interrupted = hadError
-    ? [...clock.startTimes].filter(([name]) => !name.startsWith(deadlineTimerPrefix))
-    : [];
-  const clocks = Object.fromEntries([
-    ...interrupted,
-    ...timers.map(({ name, startedAt }) => [name, startedAt] as const),
-  ]);
-  // Replacing a lost replica looks like progress, but must not keep a rollout from its deadline.
-  const isRolloutLost =
-    hasExpired(loss) &&
-    activity === 'RollingOut' &&
-    awaitedReplicas(plan.replicas).some(({ upToDate }) => upToDate);
-  const pastDeadline = hasExpired(deadline) || hasReplicaPastDeadline(pass, plan) || isRolloutLost;
-  const isBlocked = outcomes.some(({ stage, result }) => stage.name === 'update' && result === 'failed');
-  const stalled = ((pastDeadline || isBlocked) && !plan.isUpdating) || undefined;
-  const rollout = plan.state.rollout && { ...plan.state.rollout, stalled };
-  return {
-    pass,
-    plan: { ...plan, timers, state: { ...plan.state, rollout, clocks } },
-    outcomes,
-    activity,
-    pastDeadline,
-    hasLastingLoss: hasExpired(loss) && (!isRolloutLost || countServing(plan.replicas) < spec.replicas),
-  };
+  const { plan, outcomes } = executed;
+  const remaining = enforceForcedDrains(plan.replicas, dependencies, call.now);
+  return { pass, outcomes, ...trackProgress(pass, { ...plan, replicas: remaining }, outcomes) };
 }
 
 /** With `progressDeadlineAbort`, turns a passed deadline into an abort, which the next pass carries out. */

@@ -66,7 +66,7 @@ function deservesAnotherCluster(pass: Pass, replicas: readonly Replica[], replic
   );
 }
 
-/** How long a replacement has been serving. Its expiry acts only once it goes down, so a settled deployment never changes. */
+/** How long a replacement has served. Its expiry acts only once it goes down, so a settled deployment stays still. */
 function upTimer({ clock }: Pass, replica: Replica): Timer | undefined {
   return predecessorsOf(replica).length > 0
     ? timerOf(clock, `up/${replica.name}`, recoveredSeconds)
@@ -125,7 +125,7 @@ function withReplacedEvicted(replicas: readonly Replica[]): Replica[] {
   );
 }
 
-/** Fills in `failure`, and the `eviction` of those that are being replaced. `inspected` have been through `inspectReplica`. */
+/** Fills in `failure`, and evicts those that have a replacement. `inspected` have been through `inspectReplica`. */
 export function findFailures(
   pass: Pass,
   inspected: readonly Replica[],
