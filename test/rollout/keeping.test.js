@@ -110,6 +110,18 @@ describe('replicas that are added while a rollout is stalled take the stable rev
   });
 });
 
+test('an abort does not return to a clusterSelector that no replica ever ran with', () => {
+  const story = new Story([plainCluster('east')], {});
+  story.edit({ template: { clusterSelector: { matchLabels: { region: 'nowhere' } } } }).wait(5);
+  story.edit({ template: {}, image: 'engine:v2' }).wait(5).command('abort');
+  expect(
+    story
+      .edit({ replicas: 2 })
+      .wait(2 * loadSeconds)
+      .images(),
+  ).toEqual({ 'engine:v1': 2 });
+});
+
 describe('the replicas of a pool that is no longer listed', () => {
   const withPools = (...names) =>
     plainCluster('east', { nodePools: names.map((name) => ({ name, className: 'gpu8', nodeCount: 1 })) });

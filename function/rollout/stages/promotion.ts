@@ -4,8 +4,8 @@ import { canServe, isParked } from '../availability.ts';
 import { endpointProblem } from '../endpoint.ts';
 import type { Pass, Plan, StageFunction } from '../pass.ts';
 import { canarySteps } from '../policy/goal.ts';
-import type { Replica } from '../replica.ts';
 import { hasDesiredSpec } from '../replica-spec.ts';
+import type { Replica } from '../replica.ts';
 import { type Rollout, withStable } from '../state/stored.ts';
 import { hasExpired, timerOf } from '../state/timers.ts';
 
@@ -71,8 +71,10 @@ export const steps: StageFunction = (pass, plan) => {
   return { state: { ...plan.state, rollout: { ...rollout, step: rollout.step + 1, promoted: undefined } } };
 };
 
-/** Makes the latest revision stable once every replica is ready on it. */
+/** Makes the latest revision stable once every replica is ready on it, and then keeps its template current. */
 export const promotion: StageFunction = (pass, plan) => {
+  if (pass.stable === pass.latest)
+    return hasOldReplicas(plan) ? {} : { state: withStable(plan.state, pass.latest) };
   const rollout = openRollout(pass, plan);
   if (!rollout || hasOldReplicas(plan) || !hasEnoughReady(plan, rollout)) return {};
   if (plan.goal.canaryWeight !== undefined && rollout.step < canarySteps(pass.spec).length) return {};

@@ -3,7 +3,7 @@ import { annotation } from '../../api/labels.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { stringAt } from '../../util/fields.ts';
 import type { Revision } from '../revision.ts';
-import { type Rollout, type RolloutState, withStable } from './stored.ts';
+import type { Rollout, RolloutState } from './stored.ts';
 
 type Command = keyof RolloutState['consumed'];
 
@@ -40,7 +40,8 @@ export function blankState(composite: KubeObject): RolloutState {
 }
 
 function followTemplate(state: RolloutState, latest: Revision, replicas: number): RolloutState {
-  if (state.stable?.revision === latest.id) return withStable(state, latest);
+  // The same revision may have a new clusterSelector, which `promotion` records only once replicas run with it.
+  if (state.stable?.revision === latest.id) return { ...state, rollout: undefined };
   if (state.rollout?.revision === latest.id) return state;
   return {
     ...state,
