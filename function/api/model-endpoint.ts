@@ -5,6 +5,9 @@ import { integer, observedGeneration, text, withRules } from './schema.ts';
 /** The largest weight that Gateway API allows on a backend. */
 export const maxWeight = 1_000_000;
 
+/** All of a deployment's traffic, in the unit of `canaryShare`. */
+export const wholeShare = 10_000;
+
 const needsAiGateway = 'Needs an AI gateway, so an endpoint that sets it takes no traffic.';
 
 const fields = z.object({
@@ -13,6 +16,11 @@ const fields = z.object({
     .optional()
     .describe(
       'Its share among the endpoints that one entry of a ModelService selects. 1 by default; 0 takes no traffic.',
+    ),
+  canaryShare: integer(1, wholeShare - 1)
+    .optional()
+    .describe(
+      'Set by a ModelDeployment on its canaries: their share of its traffic together, in hundredths of a percent.',
     ),
   rewritePath: z
     .string()

@@ -16,6 +16,10 @@ export function endpointWeight(endpoint: KubeObject | undefined): number | undef
   return numberAt(endpoint, 'spec', 'weight');
 }
 
+export function canaryShareOf(endpoint: KubeObject | undefined): number | undefined {
+  return numberAt(endpoint, 'spec', 'canaryShare');
+}
+
 /** The endpoint with weight 0. It remembers its weight, since no stage would restore that while the deployment holds. */
 export function cutOff(endpoint: KubeObject): KubeObject {
   const previous =
@@ -58,7 +62,12 @@ export function withEndpoint(owner: Owner, dependencies: Dependencies, replica: 
     apiVersion,
     kind: modelEndpoint.kind,
     metadata: { name: replica.name, namespace: owner.namespace, labels },
-    spec: withoutUndefined({ url, rewritePath: routePrefix(owner.namespace, replica.name), weight }),
+    spec: withoutUndefined({
+      url,
+      rewritePath: routePrefix(owner.namespace, replica.name),
+      weight,
+      canaryShare: canaryShareOf(observed),
+    }),
   };
   return { ...replica, endpoint };
 }

@@ -6,6 +6,7 @@ import { readSpec } from '../composition/handler.ts';
 import { isTerminating, type KubeObject } from '../kube/object.ts';
 import { numberAt, stringAt } from '../util/fields.ts';
 import type { Target } from './backend.ts';
+import { consistentWeights } from './canary-share.ts';
 import { type Rewrite, rewriteOf, targetOf, unsupportedFields } from './destination.ts';
 import { routeWeights } from './route-weights.ts';
 
@@ -19,6 +20,7 @@ export interface Endpoint extends Rewrite {
   generation?: number;
   /** Its own spec.weight. */
   weight: number;
+  canaryShare?: number;
   /** Its traffic weight relative to all of the service's endpoints, with its entry's weight taken into account. */
   routeWeight: number;
   /** The Service that leads to it. */
@@ -56,6 +58,7 @@ function toEndpoint(endpoint: KubeObject, spec: ModelEndpointSpec | undefined): 
     name,
     generation,
     weight: spec.weight ?? 1,
+    canaryShare: spec.canaryShare,
     routeWeight: 0,
     backendName,
     port,
@@ -100,9 +103,10 @@ export function selectEndpoints(
   const filled = selected.filter(({ usable }) => usable.length > 0);
   const tier = Math.min(...filled.map(({ entry }) => tierOf(entry)));
   const active = filled.filter(({ entry }) => tierOf(entry) === tier);
-  const routeWeightOf = routeWeights(
-    active.map(({ entry, usable }) => ({ weight: entry.weight, endpoints: usable })),
+  const weighted = routeWeights(
+    active.map(({ entry, usable }) => ({ weight: entry.weight, endpoints: consistentWeights(usable) })),
   );
+  const routeWeightOf = new Map([...weighted].map(([{ endpoint }, weight]) => [endpoint, weight]));
   const endpoints = selected.flatMap(({ entry, endpoints }) =>
     endpoints.map((endpoint) => ({
       ...endpoint,

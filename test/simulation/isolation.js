@@ -84,8 +84,9 @@ export class Isolation {
     const byRelease = groupBy(working, ({ ready: [pod] }) => `${releaseOf(pod)} ${pod.weights}`);
     const replaced = Math.max(0, ...[...byRelease.values()].map((group) => group.length));
     const inDoubt = all.filter((replica) => isDark(replica) && routed.has(replica.name)).length;
+    // With nothing else to answer, even replicas that are no longer wanted keep their traffic.
     demand(
-      inDoubt <= Math.max(0, settings.replicas - replaced),
+      replaced === 0 || inDoubt <= Math.max(0, settings.replicas - replaced),
       'failover',
       () =>
         `${replaced} of ${settings.replicas} serve on working clusters, and ${inDoubt} on dark ones keep their traffic`,

@@ -1,6 +1,6 @@
 /** Turns a canary step's percentage into weights for the replicas' endpoints. */
 import type { ModelDeploymentSpec } from '../../api/model-deployment.ts';
-import { maxWeight } from '../../api/model-endpoint.ts';
+import { maxWeight, wholeShare } from '../../api/model-endpoint.ts';
 import { canServe } from '../availability.ts';
 import { endpointWeight } from '../endpoint.ts';
 import type { Replica } from '../replica.ts';
@@ -15,6 +15,8 @@ export interface TrafficWeights {
   old?: number;
   /** The percentage of the traffic that those weights give the target. */
   percentage?: number;
+  /** The same, for the target's endpoints to state while they share the traffic with old ones. */
+  canaryShare?: number;
 }
 
 /** `routed` are the replicas that have an endpoint and are not losing their traffic. */
@@ -38,6 +40,7 @@ export function trafficWeights(
   // While some canaries are still loading, those that serve get no more than their share of spec.replicas.
   const percentage = Math.min(canaryWeight, (100 * canaries) / spec.replicas);
   if (percentage === 100) return { target: baseWeight, old: 0, percentage };
+  const canaryShare = Math.round((wholeShare * percentage) / 100);
   const weight = Math.round((baseWeight * percentage * old.length) / ((100 - percentage) * canaries));
-  return { target: Math.min(maxWeight, Math.max(1, weight)), old: baseWeight, percentage };
+  return { target: Math.min(maxWeight, Math.max(1, weight)), old: baseWeight, percentage, canaryShare };
 }

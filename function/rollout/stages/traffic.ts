@@ -2,7 +2,7 @@ import type { Finding } from '../../conditions/finding.ts';
 import { bounded, joinClauses, someNames } from '../../conditions/message.ts';
 import { fieldsAt, withoutUndefined } from '../../util/fields.ts';
 import { countInRoutes, isWithdrawn } from '../availability.ts';
-import { endpointWeight } from '../endpoint.ts';
+import { canaryShareOf, endpointWeight } from '../endpoint.ts';
 import { type Route, routesTo } from '../observe/routes.ts';
 import type { StageFunction } from '../pass.ts';
 import { trafficWeights } from '../policy/traffic-weights.ts';
@@ -12,7 +12,10 @@ function whyNotAccepted(routes: readonly Route[], replicas: readonly Replica[]):
   const pending = replicas.filter(
     ({ endpoint, observedEndpoint, routesInSync }) =>
       endpoint &&
-      (!routesInSync || !observedEndpoint || endpointWeight(endpoint) !== endpointWeight(observedEndpoint)),
+      (!routesInSync ||
+        !observedEndpoint ||
+        endpointWeight(endpoint) !== endpointWeight(observedEndpoint) ||
+        canaryShareOf(endpoint) !== canaryShareOf(observedEndpoint)),
   );
   const clauses = routes.flatMap((route) => {
     const names = pending.map(({ name }) => name).filter((name) => route.selected.has(name));
@@ -39,11 +42,15 @@ export const traffic: StageFunction = (pass, plan) => {
     (isWithdrawn(replica) || !replica.observedEndpoint || inRoutes >= replica.retirement.minAvailable);
 
   const routed = checked.filter((replica) => replica.endpoint && !losesTraffic(replica));
-  const { target, old, percentage } = trafficWeights(pass.spec, plan.goal, routed);
+  const { target, old, percentage, canaryShare } = trafficWeights(pass.spec, plan.goal, routed);
   const replicas = checked.map((replica) => {
     const { endpoint, upToDate } = replica;
     const weight = losesTraffic(replica) ? 0 : upToDate ? target : old;
-    const spec = withoutUndefined({ ...fieldsAt(endpoint, 'spec'), weight });
+    const spec = withoutUndefined({
+      ...fieldsAt(endpoint, 'spec'),
+      weight,
+      canaryShare: upToDate && weight !== 0 ? canaryShare : undefined,
+    });
     return { ...replica, endpoint: endpoint && { ...endpoint, spec } };
   });
   return { replicas, canaryWeight: percentage, hold: whyNotAccepted(routes, replicas) };

@@ -55,6 +55,11 @@ spec:
                   type: integer
                   minimum: 0
                   maximum: 1000000
+                canaryShare:
+                  description: "Set by a ModelDeployment on its canaries: their share of its traffic together, in hundredths of a percent."
+                  type: integer
+                  minimum: 1
+                  maximum: 9999
                 rewritePath:
                   description: What replaces a ModelService's path prefix on the way here. Without it the path is unchanged.
                   type: string
