@@ -77,7 +77,8 @@ function startCrossplane(programs) {
 /** Installs the server, roles, XRDs and Compositions that are built in `root`, in place of any that are there. */
 export async function installProduct(programs, root = checkout) {
   const admin = clientFor(programs.folder, ports.controlPlane, 'admin');
-  await programs.kill('function');
+  // As in a real upgrade, the old server finishes the calls that it has. outages.test.js shows one that is killed.
+  await programs.kill('function', 'SIGTERM');
   // A copy, so that a build during the run can't change what a restart runs.
   copyFileSync(join(root, 'dist/main.js'), join(programs.folder, 'function.mjs'));
   const flags = [`--address=127.0.0.1:${ports.function}`, '--tls-certs-dir=server'];

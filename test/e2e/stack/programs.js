@@ -47,10 +47,10 @@ export class Programs {
     });
   }
 
-  async kill(name) {
+  async kill(name, signal = 'SIGKILL') {
     const child = this.#running.get(name);
     this.#running.delete(name);
-    if (child?.kill('SIGKILL')) await once(child, 'exit');
+    if (child?.kill(signal)) await once(child, 'exit');
   }
 
   async killAll() {
