@@ -1,6 +1,7 @@
 /** Finds the replicas that have failed, and pairs each with its replacement. stages/healing.ts places those. */
 import { isTerminating } from '../../kube/object.ts';
 import { secondsSince } from '../../kube/time.ts';
+import { mountOf } from '../../scheduling/cache.ts';
 import { hasServed, isOvercommitted, poolNamesOf } from '../../scheduling/claims.ts';
 import { perObject } from '../../util/memo.ts';
 import { isLost } from '../availability.ts';
@@ -55,14 +56,19 @@ function hasMissedDeadline({ spec, clock }: Pass, { health, observed, desired }:
   return secondsSince(since, clock.now) >= spec.strategy.progressDeadlineSeconds;
 }
 
+/** Its cluster could not download the model weights, which says nothing against the revision. */
+function awaitsFailedDownload({ target }: Pass, { upToDate, cluster, health }: Replica): boolean {
+  const hasFailed = mountOf(target.cache, cluster, target.modelWeights)?.failed === true;
+  return upToDate && hasFailed && health.unready?.reason === 'WaitingForCache';
+}
+
 function deservesAnotherCluster(pass: Pass, replicas: readonly Replica[], replica: Replica): boolean {
   const { spec, stable, target } = pass;
   // The user has said what a missed deadline in a rollout should do instead.
   const aborts = spec.strategy.progressDeadlineAbort && replica.upToDate && stable && stable !== target;
+  if (aborts || !hasMissedDeadline(pass, replica)) return false;
   return (
-    !aborts &&
-    hasMissedDeadline(pass, replica) &&
-    hasRevisionWorked(pass, replicas, revisionOn(replica.desired))
+    hasRevisionWorked(pass, replicas, revisionOn(replica.desired)) || awaitsFailedDownload(pass, replica)
   );
 }
 

@@ -11,8 +11,8 @@ export function revisionToReplace({ target, stable = target }: Pass, { upToDate 
 }
 
 /**
- * The failed replicas that no stage so far has found a use or a replacement for. One on a target that is on trial gets
- * no replacement: the goal adds a stable replica for it instead.
+ * The failed replicas that no stage so far has found a use or a replacement for. One that went down on a target that
+ * is on trial gets no replacement: the goal adds a stable replica for it instead.
  */
 export function awaitingReplacement(pass: Pass, replicas: readonly Replica[]): Replica[] {
   return replicas.filter(
@@ -22,6 +22,6 @@ export function awaitingReplacement(pass: Pass, replicas: readonly Replica[]): R
       !replica.surplus &&
       !replica.retirement &&
       hasDesiredSpec(replica) &&
-      !(replica.upToDate && isTargetOnTrial(pass, replicas)),
+      !(replica.failure === 'down' && replica.upToDate && isTargetOnTrial(pass, replicas)),
   );
 }
