@@ -95,11 +95,12 @@ const isTrue = {
     (hasWorkLeft(end) && (isShortOfRoom(end) || end.settings.strategy.maxSurge === 0)),
   DrainBlocked: (end) => {
     // The function can't tell whether a replica on a dark cluster still serves.
-    const [last, ...others] = [...end.truth.serving, ...end.truth.inDoubt];
+    const candidates = [...end.truth.serving, ...end.truth.inDoubt];
+    const last = candidates.find(({ name }) => end.message.startsWith(name));
     const isStuck = isShortOfRoom(end) || hasPodsThatNeverStart(end) || failsVerification(end);
     return (
       last !== undefined &&
-      (others.length === 0 ||
+      (candidates.length === 1 ||
         (end.truth.serving.length === 0 && end.message.includes('may still be serving'))) &&
       end.world.drainOf(last.cluster)?.drain.force === false &&
       isStuck
