@@ -38,6 +38,15 @@ describe('in a pool of mixed pod sizes, a replica keeps its node', () => {
   });
 });
 
+test('in a pool of mixed pod sizes, two replicas are not deleted to place one of the same size', () => {
+  const strategy = { maxUnavailable: 2, canary: { steps: [{ setWeight: 50 }] } };
+  const story = new Story([plainCluster('east', { nodes: 3 })], { replicas: 2, gpus: 8, strategy });
+  change(story.sim, deployment({ name: 'small', inNamespace: 'other', replicas: 2 }));
+  story.forget();
+  story.edit({ image: 'engine:v2' }).wait(200);
+  expect([story.fewest, story.conditions.Stalled]).toEqual([2, 'True/RolloutBlocked']);
+});
+
 describe('nothing that serves is stopped for a revision that cannot start', () => {
   const cached = { replicas: 2, gpus: 8, template: { modelCacheRef: { name: weights.name } } };
   const fullFleet = [plainCluster('east', { nodes: 2, storageClassName: 'nfs' }), cache()];

@@ -29,12 +29,13 @@ function hasConverged({ world, settings, truth: { all, serving } }) {
   return all.length === settings.replicas && serving.length === all.length && all.every(isDone);
 }
 
-/** A replica that lacks a copy, or that mounts a deleted cache's claim, may be left as it is or may still be waited for. */
+/** A replica that lacks a copy, or whose cache was deleted or has failed, may be left as it is or may still be waited for. */
 function hasWorkLeft(end) {
   const { world, settings, truth } = end;
   return (
     !hasConverged(end) ||
     world.cache?.wasDeleted ||
+    world.cache?.failing.size > 0 ||
     truth.all.some((replica) => !isReadyOn(settings, replica))
   );
 }

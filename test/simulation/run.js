@@ -7,7 +7,7 @@ const firstSeeds = (count) => Array.from({ length: count }, (_, offset) => offse
 /** The first seeds of each family, and later ones that once found a fault. */
 const samples = {
   small: [...firstSeeds(25), 700732, 700742],
-  wide: [...firstSeeds(20), 429, 634, 1148, 5000049, 5000300, 5000407, 5001035, 5002360],
+  wide: [...firstSeeds(20), 429, 634, 1148, 5000049, 5000300, 5000407, 5001035, 5002360, 5003043, 5003219],
 };
 
 function conclude(title, problems) {

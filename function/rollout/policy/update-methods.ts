@@ -2,6 +2,8 @@
  * How an old replica reaches the target revision. Each one takes the first method in the table that applies.
  * docs/reference/update-methods.md shows users the same table, and a test keeps the two alike.
  */
+import { footprintOf } from '../../scheduling/claims.ts';
+import { isRejection } from '../../scheduling/rejection.ts';
 import type { Allocator } from '../allocator.ts';
 import { canServe, hasJustCrashed, isIdle, isUnreachable } from '../availability.ts';
 import type { Pass } from '../pass.ts';
@@ -51,6 +53,13 @@ function canTakeDown({ unavailable }: Budget, replicas: readonly Replica[]): boo
   return replicas.every(isIdle) || servingIn(replicas) <= unavailable;
 }
 
+/** Whether the target revision may need more devices for this replica than it has. */
+function growsOnUpdate({ targetFit, desired }: Replica): boolean {
+  if (!targetFit || isRejection(targetFit)) return true;
+  const copies = new Map(footprintOf(desired)?.map(({ name, copies }) => [name, copies]));
+  return targetFit.some(({ engine }) => engine.copies > (copies.get(engine.name) ?? 0));
+}
+
 /** The fewest old replicas on this one's cluster, itself first, whose deletion would let a new replica fit. */
 export function replicasToDeleteFirst(
   { pass, replica, queued }: UpdateRequest,
@@ -63,7 +72,10 @@ export function replicasToDeleteFirst(
   const last = onCluster.findIndex((_, position) =>
     allocator.willFit(pass.target, onCluster.slice(0, position + 1)),
   );
-  return onCluster.slice(0, last + 1);
+  const deleted = onCluster.slice(0, last + 1);
+  // In a pool of mixed pod sizes, admission can refuse a replica the very nodes that one like it has left. Deleting
+  // several to place one that is no larger would lose the others for good.
+  return servingIn(deleted) > 1 && !growsOnUpdate(replica) ? undefined : deleted;
 }
 
 const rescale: UpdateMethod = {
