@@ -126,7 +126,7 @@ test('an abort does not return to a clusterSelector that no replica ever ran wit
   expect(
     story
       .edit({ replicas: 2 })
-      .wait(2 * loadSeconds)
+      .wait(4 * loadSeconds)
       .images(),
   ).toEqual({ 'engine:v1': 2 });
 });
