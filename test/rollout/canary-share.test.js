@@ -11,9 +11,11 @@ test.each([
   'with %i replicas, any mixture of old and new endpoints gives the canary a share that was asked for',
   (replicas, steps, asked) => {
     const versions = [];
-    let story;
+    const watched = {};
     const run = (request, now) => {
-      const endpoints = story?.sim.list('ModelEndpoint').filter(({ status }) => status?.routing?.backendName);
+      const endpoints = watched.sim
+        ?.list('ModelEndpoint')
+        .filter(({ status }) => status?.routing?.backendName);
       if (endpoints && !sameSpecs(endpoints, versions.at(-1))) versions.push(endpoints);
       return runFunction(request, now);
     };
@@ -22,7 +24,8 @@ test.each([
         some.map(({ spec }) => spec),
         others.map(({ spec }) => spec),
       );
-    story = new Story([plainCluster('east')], { replicas, strategy: { canary: { steps } } }, { run });
+    const story = new Story([plainCluster('east')], { replicas, strategy: { canary: { steps } } }, { run });
+    watched.sim = story.sim;
     const stable = new Set(story.replicas().map(({ metadata }) => metadata.name));
     story.edit({ image: 'engine:v2' }).untilReason('Progressing', 'Paused');
     story.wait(30);
