@@ -11,6 +11,7 @@ import {
   type NodeRoom,
   type ObservedNodes,
   offeredTo,
+  pendingClaimOf,
   podsOfReplica,
   unbound,
   withoutPods,
@@ -145,9 +146,7 @@ function isWantedByStrandedPods({ claims, nodes }: Room, own: Holding, pool: Gpu
   const waiting = subtractClaims(claims, own.claims);
   const roomIn = (all: ObservedNodes): NodeRoom[] => withRoom(all.get(pool.name) ?? []);
   if (canAdmit(pool, [], waiting, roomIn(nodes))) return false;
-  const successors = mergeClaims(
-    own.pods.map(({ pool, devices }) => ({ pool, devices, pods: 1, pending: true })),
-  );
+  const successors = mergeClaims(own.pods.map(pendingClaimOf));
   return !canAdmit(pool, waiting, successors, roomIn(withoutPods(nodes, own.pods)));
 }
 

@@ -143,6 +143,11 @@ export function offeredTo(namespace: string, inventory: Inventory, leaving: read
   return { ...inventory, nodes: withoutPods(inventory.nodes, freed) };
 }
 
+/** What the pod would claim if it had no node. */
+export function pendingClaimOf({ pool, devices }: BoundPod): Claim {
+  return { pool, devices, pods: 1, pending: true };
+}
+
 /** The claims that the nodes' free devices don't yet account for: on observed pools, those of pods without a node. */
 export function unbound(
   claims: readonly Claim[],
@@ -152,7 +157,7 @@ export function unbound(
   if (nodes.size === 0) return claims;
   return subtractClaims(
     claims.map((claim) => (nodes.has(claim.pool) ? { ...claim, pending: true } : claim)),
-    pods.map(({ pool, devices }) => ({ pool, devices, pods: 1, pending: true })),
+    pods.map(pendingClaimOf),
   );
 }
 
