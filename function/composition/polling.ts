@@ -16,6 +16,8 @@ export const pollInterval = {
   engine: '2m',
 } as const;
 
-export function polled(object: KubeObject, pace: keyof typeof pollInterval | undefined): KubeObject {
+export type Pace = keyof typeof pollInterval;
+
+export function polled(object: KubeObject, pace: Pace | undefined): KubeObject {
   return annotated(object, pollAnnotation, pace && pollInterval[pace]);
 }

@@ -42,25 +42,39 @@ test.each([
   expect(kinds.map((kind) => ttlOf(sim, sim.list(kind)[0]))).toEqual(seconds);
 });
 
-test('only engines and the Gateway are polled often, until a replica is unwell', () => {
-  const sim = atRest('2.4', [cluster('east', { routing: { backend: 'Auto' } }), deployment(), service()]);
-  const intervals = () =>
+describe('polling', () => {
+  const fleet = [cluster('east', { routing: { backend: 'Auto' } }), deployment(), service()];
+  const intervals = (sim) =>
     Object.fromEntries(
       sim
         .list('Object')
         .map(({ metadata, spec }) => [spec.forProvider.manifest.kind, metadata.annotations?.[pollAnnotation]])
         .filter(([kind, interval]) => interval && kind !== 'HTTPRoute'),
     );
-  expect(intervals()).toEqual({ Gateway: '30s', Deployment: '2m' });
 
-  sim.cluster('east').breakPods();
-  sim.advance(1);
-  expect(intervals()).toEqual({
-    Gateway: '30s',
-    Deployment: '1m',
-    Namespace: '1m',
-    ResourceClaimTemplate: '1m',
-    Service: '1m',
+  test('only engines and the Gateway are polled often, until a replica is unwell', () => {
+    const sim = atRest('2.4', fleet);
+    expect(intervals(sim)).toEqual({ Gateway: '30s', Deployment: '2m' });
+
+    sim.cluster('east').breakPods();
+    sim.advance(1);
+    expect(intervals(sim)).toEqual({
+      Gateway: '30s',
+      Deployment: '1m',
+      Namespace: '1m',
+      ResourceClaimTemplate: '1m',
+      Service: '1m',
+    });
+  });
+
+  test('on a dark cluster, only the Objects that Ready rests on are made to fail', () => {
+    const sim = atRest('2.4');
+    sim.cluster('east').setReachable(false);
+    sim.advance(60);
+    const failing = [...sim.composed(refOf(sim.list('ModelReplica')[0])).values()]
+      .filter((object) => conditionOn(object, 'Synced').status === 'False')
+      .map(({ spec }) => spec.forProvider.manifest.kind);
+    expect(failing.sort()).toEqual(['Deployment', 'Deployment', 'HTTPRoute']);
   });
 });
 

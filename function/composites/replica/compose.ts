@@ -28,6 +28,7 @@ import { secretsNeeded } from '../../workloads/secrets.ts';
 import { componentsOf } from './components.ts';
 import { withEarlierPicker } from './earlier-picker.ts';
 import { replicaManifests } from './manifests.ts';
+import { paceOf } from './pace.ts';
 import { lookUpPolicyHold } from './pod-policy.ts';
 import { lookUpPods } from './pods.ts';
 import { backendEvidence, routingStatus } from './routing.ts';
@@ -197,13 +198,11 @@ export function composeReplica(call: Call): Report {
     secrets: spec ? { engine: secretsNeeded(spec), picker: secretsNeeded(spec, 'picker') } : {},
     progressDeadlineSeconds: spec?.progressDeadlineSeconds ?? defaultProgressDeadlineSeconds,
   });
-  const isWell = report.ready && cluster?.unready === undefined;
   const losesEndpoint = isKnownToBeDown(call.composite, report);
   const resources = new Map(
     [...objects].map(([key, object]) => {
-      const usualPace = engineOfWorkloadKey(key) === undefined ? undefined : 'engine';
       const owned = losesEndpoint ? object : coOwned(object, call.composite);
-      const resource = polled(owned, isWell ? usualPace : 'close');
+      const resource = polled(owned, paceOf(key, report, cluster));
       return [key, { resource, ready: isReady(verdicts.get(key)) }];
     }),
   );
