@@ -8,18 +8,21 @@ import type { StageFunction } from '../pass.ts';
 import { abandonedCanaries, trafficWeights } from '../policy/traffic-weights.ts';
 import type { Replica, Retirement } from '../replica.ts';
 
-function whyNotAccepted(routes: readonly Route[], replicas: readonly Replica[]): Finding | undefined {
-  const pending = replicas.filter(
-    ({ endpoint, observedEndpoint, routesInSync, unrouted, retirement }) =>
-      endpoint &&
-      (!routesInSync ||
-        (unrouted?.reason === 'TooManyBackends' && !retirement) ||
-        !observedEndpoint ||
-        endpointWeight(endpoint) !== endpointWeight(observedEndpoint) ||
-        canaryShareOf(endpoint) !== canaryShareOf(observedEndpoint)),
+function isWaitingFor(route: Route, replica: Replica): boolean {
+  const { name, endpoint, observedEndpoint, retirement } = replica;
+  if (!endpoint || !route.selected.has(name)) return false;
+  return (
+    !route.hasAccepted(replica) ||
+    (route.whyUnrouted(replica)?.reason === 'TooManyBackends' && !retirement) ||
+    !observedEndpoint ||
+    endpointWeight(endpoint) !== endpointWeight(observedEndpoint) ||
+    canaryShareOf(endpoint) !== canaryShareOf(observedEndpoint)
   );
+}
+
+function whyNotAccepted(routes: readonly Route[], replicas: readonly Replica[]): Finding | undefined {
   const clauses = routes.flatMap((route) => {
-    const names = pending.map(({ name }) => name).filter((name) => route.selected.has(name));
+    const names = replicas.filter((replica) => isWaitingFor(route, replica)).map(({ name }) => name);
     const why = route.problem === undefined ? '' : ` (${bounded(route.problem, 400)})`;
     return names.length > 0
       ? `ModelService ${route.name} has not had the weight of ${someNames(names)} accepted${why}`
