@@ -81,7 +81,11 @@ for (const run of timed) {
   say(`Timing: ${run.title}`);
   run.quick = await run.ask('quickDelays');
 }
-await each(timed, 'slow', 'slowDelays');
-for (const run of timed) await run.stop();
+// A stack with a dark cluster stays busy, so each is stopped before the next is disturbed.
+for (const run of timed) {
+  say(`Darkening: ${run.title}`);
+  run.slow = await run.ask('slowDelays');
+  await run.stop();
+}
 reportDelays(timed);
 process.exitCode = judge(idle, timed) ? 0 : 1;
