@@ -17,6 +17,7 @@ export const label = {
   cliqueRole: `${apiGroup}/clique-role`,
   pool: `${apiGroup}/pool`,
   modelCache: `${apiGroup}/modelcache`,
+  summaryOf: `${apiGroup}/summary-of`,
   ownerKind: `${apiGroup}/owner-kind`,
   ownerNamespace: `${apiGroup}/owner-namespace`,
   ownerName: `${apiGroup}/owner-name`,

@@ -23,6 +23,7 @@ import {
   whyNotAccepted,
   worstRouteProblem,
 } from '../routing/service-status.ts';
+import { summaryOf } from '../routing/service-summary.ts';
 import { stringAt } from '../util/fields.ts';
 
 /** Crossplane 2.3 does not watch the endpoints that we look up, so this bounds how long a dead one stays in the route. */
@@ -50,8 +51,7 @@ function holding(call: Call, status: 'False' | 'Unknown', finding: Finding): Rep
   };
 }
 
-/** Gives a model one URL, and reports the weights that the Gateway has really accepted for it. */
-export function composeService(call: Call): Report {
+function composeRoutes(call: Call): Report {
   const { spec, invalid } = readSpec(modelService, call.composite);
   if (invalid) return holding(call, 'False', invalid);
   const { value: input, problems } = parse(routingInput.schema, call.input ?? {}, 'input');
@@ -113,4 +113,11 @@ export function composeService(call: Call): Report {
     'EndpointsResolved',
     namesDiffer,
   );
+}
+
+/** Gives a model one URL, and reports the weights that the Gateway has really accepted for it. */
+export function composeService(call: Call): Report {
+  const report = composeRoutes(call);
+  const summary = { resource: summaryOf(call.composite), ready: true };
+  return { ...report, resources: new Map([...report.resources, ['summary', summary]]) };
 }

@@ -14,7 +14,7 @@ import { at, type Fields } from '../util/fields.ts';
 
 /**
  * Crossplane fails a reconcile whose requirements still change after six calls. The longest chain is a deployment's: its
- * clusters, their reports, the clusters that it selects, and the replicas on those.
+ * clusters, their reports and its services, the clusters that it selects, and the replicas on those.
  */
 const maxRounds = 4;
 

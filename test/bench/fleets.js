@@ -32,7 +32,9 @@ function hardware(nodes) {
 }
 
 function stateOf(sim) {
-  const objects = ['InferenceCluster', 'ModelReplica', 'ModelService'].flatMap((kind) => sim.list(kind));
+  const objects = ['InferenceCluster', 'ModelReplica', 'ModelService', 'ConfigMap'].flatMap((kind) =>
+    sim.list(kind),
+  );
   return { composite: sim.get(chat), observed: Object.fromEntries(sim.composed(chat)), objects };
 }
 

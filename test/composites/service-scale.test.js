@@ -41,6 +41,7 @@ test('growing past 16 and shrinking again fails no request, and leaves nothing b
   expectEven(sim, 3);
   expect(errors).toEqual(new Set([undefined]));
   expect([...sim.composed(chatService).values()].map(({ kind }) => kind).sort()).toEqual([
+    'ConfigMap',
     'EndpointSlice',
     'HTTPRoute',
     'Object',

@@ -26,6 +26,15 @@ export function requestFor(
     requiredResources: Object.fromEntries([
       answer({ kind: 'InferenceCluster', labels: {} }, clusters),
       answer({ kind: 'ModelService', namespace, labels: {} }, []),
+      answer(
+        {
+          apiVersion: 'v1',
+          kind: 'ConfigMap',
+          namespace,
+          labels: { 'modelplane.ai/summary-of': 'ModelService' },
+        },
+        [],
+      ),
       ...clusters.flatMap(({ metadata: { name } }, position) => [
         answer({ kind: 'InferenceCluster', name }, [clusters[position]]),
         answer({ kind: 'ModelReplica', labels: { 'modelplane.ai/cluster': name } }, on(name)),

@@ -273,6 +273,7 @@ describe('on a large fleet', () => {
       'InferenceCluster/a',
       'InferenceCluster/b',
       'ModelService/team',
+      'ConfigMap/team',
     ]);
   });
 

@@ -1,11 +1,12 @@
 import { modelService } from '../../api/model-service.ts';
-import { readSpec, readStored } from '../../composition/handler.ts';
+import { readStored } from '../../composition/handler.ts';
 import type { Finding } from '../../conditions/finding.ts';
 import { conditionOf } from '../../kube/condition.ts';
 import { indexByLabels } from '../../kube/label-index.ts';
 import type { KubeObject, Labels } from '../../kube/object.ts';
 import { secondsSince } from '../../kube/time.ts';
 import { isRoutable } from '../../routing/endpoints.ts';
+import { selectorsOf } from '../../routing/service-summary.ts';
 import { isUnreachable } from '../availability.ts';
 import { endpointWeight } from '../endpoint.ts';
 import type { Replica } from '../replica.ts';
@@ -48,9 +49,6 @@ function readRoute(
   select: (selectors: readonly Labels[]) => Target[],
   now: number,
 ): Route {
-  const entries = readSpec(modelService, service).spec?.endpoints;
-  // A service with an invalid spec keeps its last route, which may lead to any replica, so it counts as selecting all.
-  const selectors = entries?.map(({ selector }) => selector.matchLabels) ?? [{}];
   const accepted = readStored(modelService.status, service.status)?.backends;
   const backends = accepted && new Map(accepted.map((backend) => [backend.name, backend]));
   const ready = conditionOf(service, 'RoutingReady');
@@ -59,7 +57,7 @@ function readRoute(
     ready?.reason === 'Configuring' && secondsSince(ready.lastTransitionTime, now) < catchUpSeconds;
   return {
     name: service.metadata.name ?? '',
-    selected: new Set(select(selectors).map(({ name }) => name)),
+    selected: new Set(select(selectorsOf(service)).map(({ name }) => name)),
     hasAccepted(replica) {
       if (!backends) return false;
       const { name, observedEndpoint: endpoint } = replica;

@@ -58,7 +58,8 @@ async function eraseStatusAndState(fleet) {
   const namespace = await fleet.namespace('team');
   for (const { kind, metadata } of [...fleet.all('ModelReplica'), fleet.one('ModelDeployment')])
     await controlPlane.patchStatus(fleet.refTo({ kind, ...metadata }), null);
-  const [{ metadata }] = await controlPlane.list({ kind: 'ConfigMap', namespace });
+  const configMaps = await controlPlane.list({ kind: 'ConfigMap', namespace });
+  const { metadata } = configMaps.find(({ data }) => data?.['state.json']);
   await controlPlane.delete({ kind: 'ConfigMap', metadata });
 }
 
