@@ -148,7 +148,12 @@ const remedies = [
     name: 'retry',
     pattern: /aborted.*modelplane\.ai\/retry a new value/,
     applies: (trial) => isSound(trial.world, trial.world.settings) && canRollOut(trial),
-    follow: ({ world }) => world.command('retry'),
+    follow(trial) {
+      const cause = causeOfAbort(trial);
+      const [fix] = remediesIn(trial, cause);
+      fix?.follow(trial, fix.pattern.exec(cause));
+      trial.world.command('retry');
+    },
   },
   {
     name: 'change the template',
@@ -189,7 +194,16 @@ const remedies = [
   },
 ];
 
-/** What the deployment complains of. An abort's message ends by quoting advice that was for another time. */
+function remediesIn(trial, text) {
+  return remedies.filter(({ pattern, applies }) => pattern.test(text) && (applies?.(trial, text) ?? true));
+}
+
+/** An abort's message ends by quoting what stopped the rollout. That advice helps only together with a retry. */
+function causeOfAbort(trial) {
+  return trial.condition('Stalled').message?.split('At the time:')[1] ?? '';
+}
+
+/** What the deployment complains of, less the cause of an abort. */
 function complaintOf(trial) {
   const [stalled, scheduled] = [trial.condition('Stalled'), trial.condition('ReplicasScheduled')];
   return [stalled.status === 'True' && stalled, scheduled.status === 'False' && scheduled]
@@ -224,12 +238,11 @@ export function followAdvice(trial, random) {
       'advice',
       () => `no pod is pending, yet it says: ${complaint}`,
     );
-    const offered = remedies.filter(
-      ({ pattern, applies }) => pattern.test(complaint) && (applies?.(trial, complaint) ?? true),
-    );
+    const offered = remediesIn(trial, complaint);
     if (offered.length === 0) return;
     const { name, pattern, follow, mayCost } = random.pick(offered);
     const before = scoresOf(trial);
+    const [earlierFix] = remediesIn(trial, causeOfAbort(trial));
     world.note(`following the advice to ${name}, from: ${complaint}`);
     trial.reached.add(`the advice to ${name}`);
     follow(trial, pattern.exec(complaint));
@@ -237,8 +250,9 @@ export function followAdvice(trial, random) {
 
     const after = scoresOf(trial);
     const hasHelped = Object.keys(before).some((score) => after[score] > before[score]);
+    const [fix = earlierFix] = remediesIn(trial, causeOfAbort(trial));
     demand(
-      hasHelped || !pattern.test(complaintOf(trial)),
+      hasHelped || fix !== earlierFix || !pattern.test(complaintOf(trial)),
       'advice',
       () => `to ${name} changed nothing: ${complaintOf(trial)}`,
     );

@@ -60,7 +60,7 @@ function aborted({ pass, plan, activity }: PassResult): Finding | undefined {
     activity && plan.shortfall ? ` They have nowhere to go: ${bounded(plan.shortfall.message, 400)}.` : '';
   return {
     reason: 'RolloutAborted',
-    message: `Revision ${latest.id} was aborted, and ${course}.${obstacle} Change the template, or give the annotation ${annotation.retry} a new value. At the time: ${cause}`,
+    message: `Revision ${latest.id} was aborted, and ${course}.${obstacle} Change the template, or fix the cause and give the annotation ${annotation.retry} a new value. At the time: ${cause}`,
   };
 }
 
